@@ -1,130 +1,30 @@
 """The studio in real Chromium. WebGL runs in software here, so most tests turn it off."""
 
-import io
-import shutil
 import threading
-import tomllib
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
-from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from studio_client import TIMEOUT_SECONDS, running
+from studio_page import (
+    IS_UNCOVERED,
+    SETTLED,
+    button,
+    design_in,
+    downloaded,
+    drop,
+    error_of,
+    field,
+    picture,
+    retype,
+)
 
 from sogo_cad.calibration import calibrate
-from sogo_cad.design import Design
 from sogo_cad.geometry import Cache
-from sogo_cad.studio import actions, design_files, verdict, views
+from sogo_cad.studio import actions, design_files, views
 from sogo_cad.studio.address import listen
 from sogo_cad.studio.model import Model
 from sogo_cad.studio.scene import Scenes
-
-FLAGS = [
-    *("--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-]
-WITHOUT_WEBGL = """
-    const getContext = HTMLCanvasElement.prototype.getContext;
-    HTMLCanvasElement.prototype.getContext = function (kind) {
-        return kind === "2d" ? getContext.call(this, kind) : null;
-    };
-"""
-IS_UNCOVERED = """element => {
-    const { left, top, right, bottom } = element.getBoundingClientRect();
-    const corners = [[left + 3, top + 3], [right - 3, bottom - 3]];
-    return corners.every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
-}"""
-SETTLED = "body[data-state=shown], body[data-state=ready], body[data-state=idle]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """One window for all tests: the page keeps nothing beyond its tab."""
-    path = shutil.which("chromium")
-    if path is None:
-        pytest.skip("Chromium is not on PATH as chromium")
-    expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
-    ):
-        context = browser.new_context()
-        context.set_default_timeout(1000 * TIMEOUT_SECONDS)
-        context.new_page()  # or the window would close with each test's last tab
-        yield context
-
-
-@pytest.fixture(autouse=True)
-def _quick_estimate(monkeypatch):
-    """The real one makes a board and a case after each change. test_studio_form.py has it."""
-    estimate = {"total": "250 g, 16 h 30 min", "plates": [], "assumption": ""}
-    monkeypatch.setattr(verdict, "estimate", lambda *_: estimate)
-
-
-@pytest.fixture
-def visit(browser, monkeypatch):
-    """Opens a tab. None may have a script error, or load anything from elsewhere."""
-    faults = []
-
-    def visit(studio, size=(1280, 720), webgl=False):
-        page = stack.enter_context(browser.new_page())
-        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-        if not webgl:
-            page.add_init_script(WITHOUT_WEBGL)
-            # Nothing is drawn, so no board need be made.
-            monkeypatch.setitem(views.VIEWS, "Game", views.VIEWS["Tokens"])
-        own = (studio.url, f"blob:{studio.url}", "data:")
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.goto(studio.url)
-        page.wait_for_selector(f"{SETTLED}, body[data-state=refused]")
-        return page
-
-    with ExitStack() as stack:
-        yield visit
-    assert not faults
-
-
-@pytest.fixture
-def page(visit, studio):
-    return visit(studio)
-
-
-def field(page, label, within="body"):
-    return page.locator(within).get_by_label(label, exact=True)
-
-
-def error_of(box):
-    return box.locator("xpath=ancestor::*[@data-key]").locator("> .error")
-
-
-def button(page, name, within="body"):
-    return page.locator(within).get_by_role("button", name=name, exact=True)
-
-
-def retype(box, text):
-    box.press("ControlOrMeta+a")
-    box.press("Backspace")
-    box.press_sequentially(text)
-
-
-def drop(page, name, file, content):
-    chooser = page.locator(f"input[type=file][name={name}]")
-    chooser.set_input_files({"name": file, "mimeType": "", "buffer": content})
-    return chooser.locator("xpath=..").get_by_role("alert")
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path()
-
-
-def design_in(page):
-    page.wait_for_selector(SETTLED)
-    text = downloaded(page, "sogo.toml only").read_text(encoding="utf-8")
-    return Design.model_validate(tomllib.loads(text))
 
 
 def test_key_by_key_a_field_holds_what_was_typed_and_that_is_built(page):
@@ -393,13 +293,6 @@ def test_the_page_cannot_connect_to_another_server(page):
             assert page.evaluate("url => fetch(url).catch(() => 'refused')", address) == "refused"
         with pytest.raises(BlockingIOError):
             other.accept()
-
-
-def picture(page):
-    page.wait_for_selector(SETTLED)
-    page.evaluate("new Promise(requestAnimationFrame)")
-    png = page.locator("#picture").screenshot()
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), float)
 
 
 def test_the_views_are_drawn(visit, studio):
