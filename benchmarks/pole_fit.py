@@ -12,7 +12,7 @@ import numpy as np
 from pole_strength import PLA, TABLE, design_of
 from scipy.optimize import least_squares
 
-from sogo_cad.tolerance.checks.pole_strength import FITTED, Factors, breaking_load
+from sogo_cad.tolerance.checks.poles import FITTED, Factors, breaking_load
 
 
 def error(row, design, factors):

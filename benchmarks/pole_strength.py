@@ -20,7 +20,7 @@ from sogo_cad.parts.board.dimensions import PLATE
 from sogo_cad.parts.pole.joint import FLOOR, KEY_PLAY, MOUTH_CHAMFER, hex_key
 from sogo_cad.parts.pole.printing import root_height
 from sogo_cad.tolerance.assumptions import PRESETS
-from sogo_cad.tolerance.checks.pole_strength import STEEL_MODULUS, STEEL_YIELD
+from sogo_cad.tolerance.checks.poles import STEEL_MODULUS, STEEL_YIELD
 
 PLA = PRESETS["pla"]
 STRENGTH_ALONG_LAYERS = 23.0  # MPa, of the same filament

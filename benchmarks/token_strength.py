@@ -19,8 +19,7 @@ from sogo_cad import Design
 from sogo_cad.design.presets import preset
 from sogo_cad.geometry import Cache
 from sogo_cad.maker import Maker
-from sogo_cad.tolerance.subject import Subject
-from sogo_cad.tolerance.weight import GRAVITY, token_grams
+from sogo_cad.tolerance.subject import GRAVITY, Subject, token_grams
 
 STEP = 0.3  # mm between levels
 ANGLES = np.linspace(0, math.pi / 2, 49)  # the nut's corners and flats lie on these

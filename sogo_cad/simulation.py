@@ -10,8 +10,7 @@ from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.preflight import resolved
 from sogo_cad.tolerance import DEFAULT_TRIALS, Report, simulate
 from sogo_cad.tolerance.simulator import examine
-from sogo_cad.tolerance.subject import Subject
-from sogo_cad.tolerance.weight import extra_board_volume
+from sogo_cad.tolerance.subject import Subject, extra_board_volume
 
 # The keys that cannot change a verdict.
 LOOKS = ("tokens.colors", "board.color", "case.color", "rules.title", "rules.owner")

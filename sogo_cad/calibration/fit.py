@@ -11,7 +11,7 @@ from sogo_cad.design import Design
 from sogo_cad.parts.coupon.record import Reading
 from sogo_cad.parts.sections import PARAMETERS
 from sogo_cad.tolerance.assumptions import Assumptions, Normal
-from sogo_cad.tolerance.layers import sliced_height
+from sogo_cad.tolerance.printed import sliced_height
 
 READING_SPREAD = 0.03  # of calipers in a hand, on a ridged surface
 MIN_RINGS = 10  # for a spread from part to part

@@ -5,6 +5,8 @@ they are drawn once, and every design that the solver tries meets the very same 
 """
 
 import itertools
+import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,14 +14,49 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sogo_cad.game import Game
 from sogo_cad.tolerance.assumptions import SHARED, Assumptions
-from sogo_cad.tolerance.stacks import all_stacks
 
 BATCH = 10_000  # sets in memory at once
 WORST = 3.0  # standard deviations
 MATERIALS = 3  # at most: the board's, and one for each player
 
 Values = NDArray[np.float64]  # one for each set
+
+MOVES = 256  # about this many are played, in whole games: four on the default board
+
+Stack = tuple[int, ...]  # tokens from the bottom up; the first player's have the lower numbers
+
+
+def packed(size: int, each: int) -> list[Stack]:
+    """Each player's tokens on one half of the board, which they fill."""
+    tokens = range(2 * each)
+    return [tuple(tokens[pole * size : (pole + 1) * size]) for pole in range(size * size)]
+
+
+def played(size: int, each: int, chance: random.Random) -> Iterator[Stack]:
+    """The stack that each move builds, in a game of random moves that never misses a capture."""
+    game = Game("mill", size)
+    hands = [chance.sample(range(player * each, (player + 1) * each), each) for player in (0, 1)]
+    poles: dict[str, Stack] = dict.fromkeys(game.stacks, ())
+    while moves := game.legal_moves():
+        move = chance.choice([move for move in moves if "x" in move] or moves)
+        pole, _, captured = move.partition("x")
+        poles[pole] += (hands[game.turn].pop(),)
+        if captured:
+            poles[captured] = poles[captured][:-1]
+        game.play(move)
+        yield poles[pole]
+
+
+def all_stacks(size: int, each: int, seed: int) -> list[list[Stack]]:
+    """Grouped by height, from one token up. The lower part of each stack is listed too."""
+    chance = random.Random(seed)
+    stacks: set[Stack] = {(token,) for token in range(2 * each)}
+    stacks.update(stack[:n] for stack in packed(size, each) for n in range(1, size + 1))
+    for _ in range(max(1, MOVES // size**3)):
+        stacks.update(played(size, each, chance))
+    return [sorted(stack for stack in stacks if len(stack) == n) for n in range(1, size + 1)]
 
 
 class Extremes(NamedTuple):

@@ -1,5 +1,6 @@
 """The sizes of a batch of printed sets: the design's dimensions, with a printer's errors."""
 
+import struct
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,10 +9,20 @@ import numpy as np
 from sogo_cad.parts.board.dimensions import PLATE
 from sogo_cad.tolerance.assumptions import PRESETS, Assumptions
 from sogo_cad.tolerance.draws import Draws, Extremes, Values
-from sogo_cad.tolerance.layers import sliced_height
 from sogo_cad.tolerance.subject import Subject
 
 PLAYERS = (0, 1)
+
+
+def sliced_height(height: float, layer_height: float, first_layer_height: float) -> float:
+    """The top of the last layer whose middle lies below `height`."""
+    # Where `height` is a layer's middle, rounding decides. So this rounds as PrusaSlicer does:
+    # the mesh in single precision, and the layers added up one by one in double.
+    (height,) = struct.unpack("f", struct.pack("f", height))
+    top = first_layer_height
+    while top + 0.5 * layer_height < height:
+        top += layer_height
+    return round(top, 6)
 
 
 @dataclass(frozen=True)

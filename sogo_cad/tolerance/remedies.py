@@ -24,7 +24,7 @@ from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.problems import Changes
 from sogo_cad.tolerance.assumptions import PART_SPREAD, PRESETS, SHARED
 from sogo_cad.tolerance.checks.overhang import CHAMFER
-from sogo_cad.tolerance.layers import sliced_height
+from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.tolerance.subject import Bodies, Subject
 
 Remedy = list[Changes]  # ever larger changes of one kind

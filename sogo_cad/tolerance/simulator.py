@@ -12,9 +12,9 @@ from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.tolerance.assumptions import ERROR_NAMES, HIGHEST_FRICTION, LAYERS, Assumptions
 from sogo_cad.tolerance.checks import CHECKS, PASS
+from sogo_cad.tolerance.checks.case import thread_reach
 from sogo_cad.tolerance.checks.limit import ROUNDING, Limit, least, within
-from sogo_cad.tolerance.checks.stack import thread_reach
-from sogo_cad.tolerance.checks.thread import stalling_frictions
+from sogo_cad.tolerance.checks.thread import spin_time, stalling_frictions
 from sogo_cad.tolerance.draws import BATCH, Values, corners, draw
 from sogo_cad.tolerance.printed import PrintedSets
 from sogo_cad.tolerance.report import (
@@ -29,9 +29,7 @@ from sogo_cad.tolerance.report import (
     percent,
 )
 from sogo_cad.tolerance.search import Search
-from sogo_cad.tolerance.spin import spin_time
-from sogo_cad.tolerance.subject import Remeasure, Subject
-from sogo_cad.tolerance.weight import extra_board_volume
+from sogo_cad.tolerance.subject import Remeasure, Subject, extra_board_volume
 
 DEFAULT_TRIALS = BATCH
 MAX_TRIALS = 10_000_000

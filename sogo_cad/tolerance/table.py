@@ -3,9 +3,9 @@
 import textwrap
 
 from sogo_cad.tolerance.checks import PASS
-from sogo_cad.tolerance.checks.pole_strength import in_the_hand
+from sogo_cad.tolerance.checks.poles import in_the_hand
+from sogo_cad.tolerance.checks.thread import TIME_RANGE
 from sogo_cad.tolerance.report import CAVEAT, Report, percent
-from sogo_cad.tolerance.spin import TIME_RANGE
 
 MAX_WIDTH = 100
 MARGIN_COLUMN = 3  # the column that wraps on a narrow terminal

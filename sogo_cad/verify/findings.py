@@ -11,7 +11,7 @@ from sogo_cad.parts.sections import PARAMETERS
 from sogo_cad.problems import Problem
 from sogo_cad.slicers.printout import Control, StatedSettings
 from sogo_cad.tolerance import Report
-from sogo_cad.tolerance.layers import sliced_height
+from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.verify.distortion import Distortion, changed_clearance, distortion_of
 from sogo_cad.verify.gauge import HARMLESS_SCALE, Measured
 from sogo_cad.verify.inspection import Inspection

@@ -13,7 +13,7 @@ from sogo_cad.parts.thread.profile import ThreadProfile
 from sogo_cad.parts.token.dimensions import TokenDimensions
 from sogo_cad.slicers.moves import PLASTIC, Feature, Moves
 from sogo_cad.slicers.printout import StatedSettings
-from sogo_cad.tolerance.layers import sliced_height
+from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.verify import cases, infill, threads, toolpaths
 from sogo_cad.verify.islands import Island
 from sogo_cad.verify.matching import Match

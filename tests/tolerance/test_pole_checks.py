@@ -10,9 +10,7 @@ from simulated import figures_of
 from sogo_cad import Design
 from sogo_cad.design.presets import preset
 from sogo_cad.tolerance.assumptions import PRESETS
-from sogo_cad.tolerance.checks import pole_strength
-from sogo_cad.tolerance.checks.pole_strength import in_the_hand
-from sogo_cad.tolerance.checks.poles import pole_joint
+from sogo_cad.tolerance.checks.poles import breaking_load, in_the_hand, pole_joint
 from sogo_cad.tolerance.draws import draw
 from sogo_cad.tolerance.printed import PrintedSets
 from sogo_cad.tolerance.subject import Subject
@@ -30,7 +28,7 @@ def report(changes):
 def breaking_load(changes):
     design = Design().changed(changes)
     radius = np.array([design.dimensions.pole.profile.minor_radius])
-    return pole_strength.breaking_load(design, PRESETS["pla"], radius)[0]
+    return breaking_load(design, PRESETS["pla"], radius)[0]
 
 
 def measures(changes):

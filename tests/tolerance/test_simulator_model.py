@@ -14,9 +14,9 @@ from simulated import EXACT, bodies_of, figures_of, measure, report_of
 from sogo_cad.design import Design
 from sogo_cad.design.presets import preset
 from sogo_cad.tolerance import Report, simulate
+from sogo_cad.tolerance.checks.thread import TIME_RANGE, spin_time
+from sogo_cad.tolerance.draws import packed, played
 from sogo_cad.tolerance.simulator import examine, wilson_interval
-from sogo_cad.tolerance.spin import TIME_RANGE, spin_time
-from sogo_cad.tolerance.stacks import packed, played
 from sogo_cad.tolerance.subject import Subject
 
 PHI = NormalDist().cdf

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sogo_cad.tolerance.checks import case, overhang, pole_strength, poles, stack, thread
+from sogo_cad.tolerance.checks import case, overhang, poles, thread
 from sogo_cad.tolerance.checks.limit import Limit
 from sogo_cad.tolerance.printed import PrintedSets
 
@@ -17,9 +17,9 @@ class CheckSpec(NamedTuple):
 
 
 CHECKS = {
-    "stack-on-pole": CheckSpec("The thread ends in the top token", stack.stack_on_pole),
-    "stack-under-lid": CheckSpec("The case closes over the stacks", stack.stack_under_lid),
-    "rows-level": CheckSpec("Rows look level", stack.rows_level),
+    "stack-on-pole": CheckSpec("The thread ends in the top token", case.stack_on_pole),
+    "stack-under-lid": CheckSpec("The case closes over the stacks", case.stack_under_lid),
+    "rows-level": CheckSpec("Rows look level", case.rows_level),
     "thread-runs": CheckSpec("Every token runs on every pole", thread.thread_runs),
     "thread-holds": CheckSpec("No token drops straight through", thread.thread_holds),
     "self-spin": CheckSpec(
@@ -28,9 +28,7 @@ CHECKS = {
     "neighbours": CheckSpec("Spinning tokens touch nothing", case.neighbours),
     "case-fits": CheckSpec("The case goes over plate and tips", case.case_fits),
     "snap": CheckSpec("The snaps hold, and do not break", case.snap),
-    "pole-strength": CheckSpec(
-        "Poles bear a finger's light push, not a blow", pole_strength.pole_strength
-    ),
+    "pole-strength": CheckSpec("Poles bear a finger's light push, not a blow", poles.pole_strength),
     "pole-joint": CheckSpec("Feet and rods fit, and poles stand firm", poles.pole_joint),
     "chambers": CheckSpec("Loose tokens fit their chambers", case.chambers),
     "overhang": CheckSpec(

@@ -1,4 +1,6 @@
-"""The case on the board, and the tokens inside it."""
+"""The case on the board, and the tokens inside it: in stacks, spinning, and loose."""
+
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,18 +18,23 @@ from sogo_cad.parts.case.dimensions import (
     SNAP_ENGAGEMENT,
     SOCKET_LEAD_IN,
 )
-from sogo_cad.tolerance.checks.limit import Limit, greatest
-from sogo_cad.tolerance.checks.thread import widest_gap
+from sogo_cad.parts.pole.dimensions import PoleDimensions
+from sogo_cad.parts.token.limits import MIN_THREAD_LENGTH
+from sogo_cad.tolerance.checks.limit import Limit, greatest, least
+from sogo_cad.tolerance.checks.thread import thread_length, widest_gap
 from sogo_cad.tolerance.draws import Extremes, Values
 from sogo_cad.tolerance.printed import PLAYERS, PrintedSets
-from sogo_cad.tolerance.spin import thread_length
-from sogo_cad.tolerance.weight import loaded_board_newtons
+from sogo_cad.tolerance.subject import loaded_board_newtons
 
 MIN_TIP_ENTRY = 2.0
 MIN_ENGAGEMENT = 0.5
 SNAP_LOAD = 5.0  # times the loaded board's weight: a jolt while it is carried by the case
 ALONG_LAYERS = 2.0  # a print is at least this many times as strong along its layers as across
 PACKING = 0.5  # the share of a chamber that a loose heap fills
+
+ROW_STEP = 0.1  # of a token's height: a larger step between two poles no longer looks like a row
+
+_holding_length = lru_cache(maxsize=8)(PoleDimensions.holding_length)
 
 
 def _loosened(sets: PrintedSets) -> Extremes:
@@ -184,3 +191,48 @@ def chambers(sets: PrintedSets) -> list[Limit]:
         what = "one player's tokens fill the small chamber"
         limits.append(Limit(what, own, 100, "%", at_most=True, essential=False))
     return limits
+
+
+def _thread_above(sets: PrintedSets, seat: Values) -> Values:
+    """The full thread in a token whose lower seat is this high."""
+    dimensions = sets.dimensions
+    return sets.above_seat(dimensions.pole.thread_end) - dimensions.token.lead_in_height - seat
+
+
+def thread_reach(sets: PrintedSets) -> Values:
+    """A token any lower than this meets the thread: its lead-in rests on the pole's end cone."""
+    dimensions = sets.dimensions
+    mouth = dimensions.token.mouth_radius - sets.drawn_crest_radius
+    error = least(sets.thread_error(player, loosest=False) for player in PLAYERS)
+    return sets.above_seat(dimensions.pole.thread_end) - mouth - error
+
+
+def stack_on_pole(sets: PrintedSets) -> list[Limit]:
+    size = sets.dimensions.board.size
+    top_token = _thread_above(sets, sets.stack(size - 1).high)
+    return [
+        Limit("thread in top token", top_token, MIN_THREAD_LENGTH),
+        Limit("extra token above thread", sets.stack(size).low - thread_reach(sets)),
+    ]
+
+
+def stack_under_lid(sets: PrintedSets) -> list[Limit]:
+    # Upside down, every stack slides to its socket's rim, and the board hangs in the snaps.
+    seat = sets.lid.high + snap_lift(sets).high - sets.stack(1).low
+    tallest = sets.stack(sets.dimensions.board.size).high
+    pole = sets.dimensions.pole
+    # How far the top token then is above its drawn place on the thread.
+    risen = seat - (pole.stack_height - pole.token_height)
+    risen -= sets.above_seat(pole.thread_end) - pole.thread_end
+    return [
+        Limit("room above a stack", sets.lid.low - tallest),
+        Limit("thread kept upside down", _thread_above(sets, seat), MIN_THREAD_LENGTH),
+        Limit("teeth hooked upside down", _holding_length(pole, sets.dimensions.token) - risen),
+    ]
+
+
+def rows_level(sets: PrintedSets) -> list[Limit]:
+    stacks = (sets.stack(level) for level in range(1, sets.dimensions.board.size + 1))
+    step = greatest(stack.high - stack.low for stack in stacks)
+    bound = ROW_STEP * sets.dimensions.token.height
+    return [Limit("largest step in a row", step, bound, at_most=True)]

@@ -18,9 +18,8 @@ from sogo_cad.parts.board.dimensions import HOOK_Z
 from sogo_cad.parts.case.checks import check_closed_set
 from sogo_cad.parts.case.printing import case_zones
 from sogo_cad.simulation import token_bodies
-from sogo_cad.tolerance.layers import sliced_height
-from sogo_cad.tolerance.subject import Subject
-from sogo_cad.tolerance.weight import loaded_board_newtons
+from sogo_cad.tolerance.printed import sliced_height
+from sogo_cad.tolerance.subject import Subject, loaded_board_newtons
 
 TINY = {
     "board.size": 3,
