@@ -7,9 +7,11 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 
+from sogo_cad.cli.check import say_figures
 from sogo_cad.cli.current import current, remember
-from sogo_cad.cli.options import add_design_arguments, add_json_argument
+from sogo_cad.cli.options import add_design_arguments, add_json_argument, add_verbose_argument
 from sogo_cad.cli.output import progress, say, say_json, warn
+from sogo_cad.cli.words import in_words
 from sogo_cad.design import Design
 from sogo_cad.parts.catalog import groups
 from sogo_cad.problems import InputError
@@ -44,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--force", action="store_true", help="build even if under half of the sets would work"
     )
     parser.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
+    add_verbose_argument(parser)
     add_json_argument(parser)
     add_design_arguments(parser)
 
@@ -78,8 +81,10 @@ def run(arguments: argparse.Namespace) -> int:
         if archive:
             progress(f"Packing {archive}")
             warnings += write_loose_files({archive: pack(design, **options)})
+    in_result = [] if arguments.json else [check.problem for check in result.report.failing]
     for warning in warnings:
-        warn(warning)
+        if warning not in in_result:
+            warn(warning)
     replaced = result.replaced
     if arguments.json:
         say_json(
@@ -105,7 +110,7 @@ def run(arguments: argparse.Namespace) -> int:
     say()
     if total := result.estimate.total:
         say(f"The set takes about {total}. {result.estimate.assumption}")
-    say(result.report.verdict)
+    say(in_words(result.report.result))
     if replaced:
         say(f"This replaces another design in {result.folder}. {replaced.fit}")
         if replaced.changed_plates:
@@ -122,6 +127,8 @@ def run(arguments: argparse.Namespace) -> int:
     say(f"Wrote {len(result.files)} files to {where}. Start with {guide}.")
     if archive:
         say(f"Packed the set into {archive}.")
+    if arguments.verbose:
+        say_figures(result.report)
     return 0
 
 

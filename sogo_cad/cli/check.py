@@ -4,12 +4,17 @@ import argparse
 import re
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sogo_cad.cli.current import current
-from sogo_cad.cli.options import add_design_arguments, add_json_argument
+from sogo_cad.cli.current import Current, current
+from sogo_cad.cli.options import add_design_arguments, add_json_argument, add_verbose_argument
 from sogo_cad.cli.output import progress, say, say_json, warn
+from sogo_cad.cli.words import in_words
 from sogo_cad.parameters.values import read_count
 from sogo_cad.problems import InputError
+
+if TYPE_CHECKING:
+    from sogo_cad.tolerance import Report
 
 SLOW_TRIALS = 500_000
 
@@ -25,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="draw the stack's height and the chance against clearance; .png, .svg or .pdf",
     )
+    add_verbose_argument(parser)
     add_json_argument(parser)
     add_design_arguments(parser)
 
@@ -43,7 +49,6 @@ def run(arguments: argparse.Namespace) -> int:
     from sogo_cad import api, simulation
     from sogo_cad.tolerance import DEFAULT_TRIALS
     from sogo_cad.tolerance.simulator import refuse_wrong_run
-    from sogo_cad.tolerance.table import table
 
     given = arguments.trials
     trials = DEFAULT_TRIALS if given is None else _count("--trials", given, DEFAULT_TRIALS)
@@ -66,7 +71,30 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         say_json(report.to_data())
     else:
-        say(table(report, shutil.get_terminal_size((100, 24)).columns))
+        say(in_words(report.result))
+        for caution in report.cautions:
+            say(f"Warning: {in_words(caution)}")
+        if report.ok:
+            say(f"Next: {_next_step(chosen, arguments)}")
         if arguments.plot:
             say(f"Wrote {arguments.plot}.")
+        if arguments.verbose:
+            say_figures(report)
+        elif given is not None:  # whoever chose the trials wants to know how sure they are
+            say(report.chance)
     return 0 if report.ok else 1
+
+
+def _next_step(chosen: Current, arguments: argparse.Namespace) -> str:
+    if arguments.settings or arguments.preset or arguments.config:
+        return "add these flags to sogo-cad build"
+    if chosen.folder and not chosen.is_changed:
+        return f"follow {chosen.folder / 'PRINTING.md'}"
+    return "sogo-cad build"
+
+
+def say_figures(report: "Report") -> None:
+    from sogo_cad.tolerance.table import table
+
+    say()
+    say(table(report, shutil.get_terminal_size((100, 24)).columns))

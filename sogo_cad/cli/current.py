@@ -37,6 +37,7 @@ class Current:
     source: Path | None  # the file that the design was read from
     folder: Path | None  # where its parts are, if it was built
     allow_code: bool
+    is_changed: bool  # by flags, or by sogo.toml since it was built
 
 
 def remember(design: Design, folder: Path) -> None:
@@ -89,7 +90,8 @@ def current(arguments: argparse.Namespace, afresh: bool = False) -> Current:
         folder = config.parent
     # A design file or a record may come from a stranger; the command line comes from the user.
     typed_code = bool(design.code) and all(key in typed for key in design.code)
-    return Current(design, config or FILE, source, folder, arguments.allow_code or typed_code)
+    allow_code = arguments.allow_code or typed_code
+    return Current(design, config or FILE, source, folder, allow_code, bool(on_top))
 
 
 def _last_folder() -> Path | None:

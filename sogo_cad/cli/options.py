@@ -75,6 +75,10 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
+def add_verbose_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--verbose", action="store_true", help="also print each check's figures")
+
+
 def changes(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keys that the command line sets, in the order in which they apply."""
     result = {} if arguments.preset is None else presets.preset(arguments.preset)

@@ -13,28 +13,30 @@ from sogo_cad.plates import by_plate, lay_out
 from sogo_cad.problems import BuildError, InputError
 from sogo_cad.studio.model import Model
 from sogo_cad.studio.worker import Progress
-from sogo_cad.tolerance.report import CAVEAT, TUNING, percent
+from sogo_cad.tolerance.report import CAVEAT, FITS, TUNING, percent
 
 
 def verdict(model: Model, tell: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
     report = model.report
-    cautions = [check.warning for check in report.checks if check.warning]
+    faults = [check.fault for check in report.failing]
     return {
         "ok": report.ok,
         "isHopeless": report.is_hopeless,
-        "headline": f"All {len(report.checks)} checks pass" if report.ok else "Do not print yet",
+        "headline": FITS if report.ok else "Do not print yet",
+        "reason": faults[0] if faults else report.reassurance,
         "chance": report.chance,
-        "failures": [
-            tell(check.problem.replaced(subject=f"Fails “{check.title}”"))
-            for check in report.checks
-            if not check.ok
-        ],
+        "failures": [tell(check.problem) for check in report.failing],
         "checks": [
-            {"title": c.title, "ok": c.ok, "chance": percent(c.probability), "margin": c.margin}
-            for c in report.checks
+            {
+                "title": check.title if check.ok else check.measures[0].fault,
+                "ok": check.ok,
+                "chance": percent(check.probability),
+                "margin": check.margin,
+            }
+            for check in report.checks
         ],
         "caveat": CAVEAT,
-        "warnings": [tell(text) for text in (*model.warnings, *cautions)],
+        "warnings": [tell(text) for text in (*model.warnings, *report.cautions)],
         "notes": [tell(text) for text in model.notes],
         "sizes": summary(model.design),
     }

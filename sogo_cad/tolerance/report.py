@@ -9,6 +9,7 @@ from sogo_cad.problems import Changes, Problem, as_flags
 Interval = tuple[float, float]
 SpinTimes = tuple[float | None, float | None]  # seconds for each player; None where it stalls
 
+FITS, FAILS = "This set should fit", "Do not print this yet"
 CAVEAT = "Chances hold under the assumed printer errors; no physical print has confirmed the model."
 # The keys that only describe the printer, so that to set one changes no print; and what does.
 TUNING = {
@@ -37,6 +38,7 @@ class Measure:
     deciding: float  # in the worst set of a hundred, which decides whether the check passes
     worst_case: float  # every error at three standard deviations, the wrong way
     probability: float
+    fault: str = ""  # what is wrong with a set that breaks the bound
 
     def _breaks(self, value: float, bound: float) -> bool:
         return value > bound + 1e-9 if self.at_most else value < bound - 1e-9
@@ -79,9 +81,19 @@ class Check:
         return self.fixes[0] if self.fixes else None
 
     @property
+    def fault(self) -> str:
+        """What is wrong, as a sentence. If most sets pass, it says how many do not."""
+        if self.ok:
+            return ""
+        fault = self.measures[0].fault
+        if self.probability < 0.5:
+            return f"{fault}."
+        return f"{fault} in about {100 * (1 - self.probability):.0f} of 100 sets."
+
+    @property
     def problem(self) -> Problem:
-        """Of a check that fails."""
-        return self._advised(f"{self.margin}.").replaced(subject=f"{self.id} fails")
+        """Of a check that fails: what is wrong, and what mends it."""
+        return self._advised(self.fault)
 
     @property
     def advice(self) -> str:
@@ -133,6 +145,7 @@ class Report:
     stalling_friction: float  # above this, a token of the average set stands still
     assumptions: dict[str, Any]
     playable: float  # like `probability`, but without the limits that only cost comfort
+    is_calibrated: bool  # the errors are those of one measured printer
     fix: Changes | None = None  # mends every failing check at once
 
     @property
@@ -164,37 +177,51 @@ class Report:
         return f"{percent(self.probability)} of {self.trials:,} simulated sets work{interval}."
 
     @property
-    def verdict(self) -> str:
-        """One paragraph of plain text."""
-        failing = [check.id for check in self.checks if not check.ok]
-        if self.ok:
-            head = f"All {len(self.checks)} tolerance checks pass: {self.chance}"
-            return " ".join([head, *(c.warning for c in self.checks if c.warning), CAVEAT])
-        head = f"Do not print this yet: it fails {', '.join(failing)}. {self.chance}"
-        advice = [f"Use {self.fix_flags} to mend it."] if self.fix else []
-        if len(failing) == 1:
-            advice = [self.check(failing[0]).advice]
-        elif not self.fix or self.needs_tuning:
-            advice = [f"For {check.id}: {check.advice}" for check in self.checks if not check.ok]
-        return " ".join([head, *advice, CAVEAT])
+    def failing(self) -> list[Check]:
+        return [check for check in self.checks if not check.ok]
+
+    @property
+    def cautions(self) -> list[str]:
+        """What to know even if every check passes."""
+        return [check.warning for check in self.checks if check.warning]
+
+    @property
+    def reassurance(self) -> str:
+        """What follows FITS."""
+        if self.is_calibrated:
+            return "Keep to the filament and the settings of your test print."
+        return "The test print makes sure."
 
     @property
     def problem(self) -> Problem:
-        """Of a design that fails: the verdict, with the fix as data."""
-        if not self.fix or self.needs_tuning:
-            return Problem(self.verdict)
-        failures = (f"{check.id} fails: {check.margin}." for check in self.checks if not check.ok)
-        cause = "\n".join([f"Do not print this yet. {self.chance}", *failures])
-        return Problem(cause, self.fix, [self.fix])
+        """Of a design that fails: what is wrong, with the fix for all of it as data."""
+        first, *others = self.failing
+        if not others:
+            return first.problem.replaced(cause=f"{FAILS}. {first.problem.cause}")
+        if self.fix and not self.needs_tuning:
+            faults = " ".join(check.fault for check in self.failing)
+            return Problem(f"{FAILS}. {faults}", self.fix, [self.fix])
+        each = (f"{check.fault} {check.advice}" for check in self.failing)
+        together = f"With the printer tuned, all pass with {self.fix_flags}." if self.fix else ""
+        return Problem("\n".join([f"{FAILS}.", *each]), terminal=together)
+
+    @property
+    def result(self) -> str:
+        """Whether to print, and if not, what to change."""
+        return f"{FITS}. {self.reassurance}" if self.ok else self.problem
+
+    @property
+    def verdict(self) -> str:
+        """One paragraph of plain text: the result, and how sure it is."""
+        return " ".join([*self.result.splitlines(), *self.cautions, self.chance, CAVEAT])
 
     def warnings(self) -> list[str]:
-        failures = [check.problem for check in self.checks if not check.ok]
-        return failures + [check.warning for check in self.checks if check.warning]
+        return [*(check.problem for check in self.failing), *self.cautions]
 
     def to_data(self) -> dict[str, Any]:
         data = _plain(asdict(self))
         for entry, check in zip(data["checks"], self.checks, strict=True):
-            entry["advice"] = check.advice
+            entry["fault"], entry["advice"] = check.fault, check.advice
             if check.fix:
                 entry["fix"] = entry["fixes"][0]
             if check.warning:

@@ -11,7 +11,7 @@ from sogo_cad.parts.sections import SHAPES, Sections
 from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.tolerance.assumptions import ERROR_NAMES, HIGHEST_FRICTION, LAYERS, Assumptions
-from sogo_cad.tolerance.checks import CHECKS, PASS
+from sogo_cad.tolerance.checks import CHECKS, FAULTS, PASS
 from sogo_cad.tolerance.checks.case import thread_reach
 from sogo_cad.tolerance.checks.limit import ROUNDING, Limit, least, within
 from sogo_cad.tolerance.checks.thread import spin_time, stalling_frictions
@@ -128,6 +128,7 @@ def examine(subject: Subject, trials: int = DEFAULT_TRIALS, seed: int = 0) -> Re
             },
         },
         playable=tally.playable / trials,
+        is_calibrated=subject.design.is_calibrated,
     )
 
 
@@ -256,6 +257,7 @@ def _check(name: str, tally: _Tally, references: _ReferenceSets) -> Check:
             deciding=round(tally.deciding_value(name, index), 8),
             worst_case=round(_worst(limit), 4),
             probability=tally.passes[name, index] / tally.trials,
+            fault=FAULTS[limit.what],
         )
         for index, (nominal, limit) in enumerate(pairs)
     ]

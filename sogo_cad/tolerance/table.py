@@ -1,4 +1,4 @@
-"""A report as `sogo-cad check` prints it."""
+"""The figures behind a verdict, as --verbose prints them."""
 
 import textwrap
 
@@ -69,18 +69,7 @@ def table(report: Report, columns: int = MAX_WIDTH) -> str:
         wrapped(in_the_hand(report.check("pole-strength").measures[0].deciding)),
         "",
     ]
-    failing = [check for check in report.checks if not check.ok]
-    for check in failing:
+    for check in report.failing:
         # The advice stays on one line, so that its flags can be copied.
         lines += [wrapped(f"{check.id} fails: {check.margin}."), f"  {check.advice}"]
-    if len(failing) > 1 and report.fix:
-        tuned = ", with the printer tuned" if report.needs_tuning else ""
-        lines += [f"All checks pass together{tuned}:", f"  {report.fix_flags}"]
-    head = (
-        f"{len(failing)} of {len(report.checks)} checks FAILED." if failing else "All checks pass."
-    )
-    lines += [wrapped(f"Warning: {check.warning}") for check in report.checks if check.warning]
-    if lines[-1]:
-        lines.append("")
-    lines += [wrapped(f"{head} {report.chance}"), wrapped(CAVEAT)]
-    return "\n".join(lines)
+    return "\n".join([*lines, wrapped(report.chance), wrapped(CAVEAT)])

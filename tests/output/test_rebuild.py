@@ -161,11 +161,11 @@ def test_ctrl_c_waits_until_every_file_is_moved_in(monkeypatch, request):
 def test_notes_have_this_designs_figures_and_verdict(out, capsys):
     changes = ["--infill", "12", "--clearance", "0.15", "--force"]
     assert rebuild(out, *changes) == 0
-    assert "Warning: thread-runs" in capsys.readouterr().err
+    assert "The tokens are too tight" in capsys.readouterr().out
     guide = (out / "PRINTING.md").read_text("utf-8")
     assert guide.index("Do not print") < guide.index(".3mf")
     notes = " ".join((out / "DETAILS.md").read_text("utf-8").split())
-    assert "thread-runs" in notes
+    assert "The tokens are too tight" in notes
     assert "| Board | 0.2 mm | 12% |" in notes
     assert "| Board, from 6 mm up | 0.2 mm | 25% |" in notes
     rings = sorted(path.stem[-4:] for path in out.glob("coupon/coupon-ring-*.stl"))

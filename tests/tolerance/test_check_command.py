@@ -49,10 +49,38 @@ def test_json_is_one_document_and_needs_no_heavy_library_the_second_time():
     assert all(check["ok"] and check["probability"] >= 0.99 for check in document["checks"])
 
 
+@pytest.mark.parametrize(
+    ("flags", "lines"),
+    [
+        ("", ["This set should fit. The test print makes sure.", "Next: sogo-cad build"]),
+        (
+            "--clearance 0.15",
+            ["Do not print this yet. The tokens are too tight.", "Use --clearance 0.4 to mend it."],
+        ),
+    ],
+)
+def test_the_result_and_the_next_step_are_all_that_is_said(capsys, flags, lines):
+    main(["check", *flags.split()])
+    assert capsys.readouterr().out.splitlines()[1:] == lines
+
+
+@pytest.mark.parametrize(
+    ("changes", "check", "fault"),
+    [
+        ({"printer.height_error": -2.5}, "stack-on-pole", "A full pole takes one token too many."),
+        ({"printer.height_error": 2.8}, "stack-on-pole", "The top token sits too high"),
+        ({"printer.hole_error": 1.9}, "thread-holds", "The tokens are so loose"),
+        ({"thread.clearance": 0.3}, "thread-runs", "The tokens are too tight in about "),
+    ],
+)
+def test_a_failing_check_says_which_way_it_fails(changes, check, fault):
+    assert figures_of(changes).check(check).fault.startswith(fault)
+
+
 @pytest.mark.parametrize("columns", [80, 100])
 def test_the_table_names_margin_chance_cause_and_fix(capsys, monkeypatch, columns):
     monkeypatch.setenv("COLUMNS", str(columns))
-    assert main(["check", "--clearance", "0.15"]) == 1
+    assert main(["check", "--clearance", "0.15", "--verbose"]) == 1
     text = capsys.readouterr().out
     assert re.search(r"thread-runs +FAIL +[\d.]+ % +gap at the flanks.* hole size", text)
     assert "Use --set thread.clearance=0.4 to mend it." in text

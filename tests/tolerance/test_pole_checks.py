@@ -10,7 +10,8 @@ from simulated import figures_of
 from sogo_cad import Design
 from sogo_cad.design.presets import preset
 from sogo_cad.tolerance.assumptions import PRESETS
-from sogo_cad.tolerance.checks.poles import breaking_load, in_the_hand, pole_joint
+from sogo_cad.tolerance.checks import poles
+from sogo_cad.tolerance.checks.poles import in_the_hand, pole_joint
 from sogo_cad.tolerance.draws import draw
 from sogo_cad.tolerance.printed import PrintedSets
 from sogo_cad.tolerance.subject import Subject
@@ -28,7 +29,7 @@ def report(changes):
 def breaking_load(changes):
     design = Design().changed(changes)
     radius = np.array([design.dimensions.pole.profile.minor_radius])
-    return breaking_load(design, PRESETS["pla"], radius)[0]
+    return poles.breaking_load(design, PRESETS["pla"], radius)[0]
 
 
 def measures(changes):

@@ -82,6 +82,8 @@ def test_a_failing_check_passes_with_its_fix(check, changes, key):
     assert not before.check(check).ok
     fix = before.check(check).fix
     assert key in fix
+    assert before.check(check).fault in before.result
+    assert before.check(check).title not in before.verdict
     assert as_flags(fix) in before.check(check).advice
     after = figures_of(changes | fix)
     assert after.check(check).ok
@@ -112,7 +114,7 @@ def test_a_tight_thread_is_mended_in_the_tokens_alone_and_by_no_more_than_it_tak
 )
 def test_one_fix_mends_all_failures_together(changes):
     report = advised(changes)
-    failures = [warning for warning in report.warnings() if " fails: " in warning]
+    failures = [warning for warning in report.warnings() if warning not in report.cautions]
     assert len(failures) == sum(not check.ok for check in report.checks) > 0
     assert all(check.fix for check in report.checks if not check.ok)
     assert figures_of(changes | report.fix).ok

@@ -27,7 +27,8 @@ export class Report {
     const kind = verdict.ok ? "pass" : "fail";
     const count = verdict.warnings.length;
     const warnings = verdict.ok && count ? `, with ${count} warning${count > 1 ? "s" : ""}` : "";
-    this.#headline(verdict.headline + warnings, kind, () => jumpTo($("#report")));
+    const more = verdict.ok ? warnings : `. ${verdict.reason}`;
+    this.#headline(verdict.headline + more, kind, () => jumpTo($("#report")));
     $("#outdated").hidden = true;
     const checks = verdict.checks.map((check) =>
       h(
@@ -36,12 +37,19 @@ export class Report {
         [check.ok ? "✓" : "✗", check.title, check.chance].map((text) => h("td", {}, text)),
       ),
     );
-    $("#findings").replaceChildren(
-      box(kind, h("b", {}, `${verdict.headline}. `), verdict.chance),
-      ...verdict.failures.map((problem) => box("fail", this.form.withLinks(problem))),
-      ...verdict.warnings.map((problem) => box("warning", this.form.withLinks(problem))),
+    const figures = h(
+      "details",
+      { open: Boolean($("#findings details")?.open) },
+      h("summary", {}, `The ${checks.length} checks`),
+      help(`${verdict.chance} Beside each check is the share of sets that pass it.`),
       table(checks),
       help(verdict.caveat),
+    );
+    $("#findings").replaceChildren(
+      box(kind, h("b", {}, `${verdict.headline}. `), verdict.ok && verdict.reason),
+      ...verdict.failures.map((problem) => box("fail", this.form.withLinks(problem))),
+      ...verdict.warnings.map((problem) => box("warning", this.form.withLinks(problem))),
+      figures,
     );
     $("#notes").replaceChildren(
       verdict.notes.length ? h("h2", {}, "How the tokens were made") : "",
