@@ -1,4 +1,4 @@
-"""Prints the tables in docs/thread.md: tokens let go on the exported poles, in MuJoCo.
+"""Tokens let go on the exported poles, in MuJoCo, for docs/evidence/spin.md.
 
 Usage: python benchmarks/drops.py [bouncing] [sticking] [toolpaths] [designs] [hanging] [times]
                                   [locking]

@@ -1,4 +1,4 @@
-"""Prints the table of times in docs/model-files.md: whole processes, with nothing cached.
+"""Times tokens from large models, for docs/evidence/performance.md: whole processes, no cache.
 
 Usage: python benchmarks/remix.py [WORD], to run only the rows that contain WORD.
 Needs Linux or macOS, and an otherwise idle machine.

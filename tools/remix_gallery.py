@@ -1,4 +1,4 @@
-"""Draw the pictures of docs/remix.md from the files in examples/."""
+"""Draw the pictures of docs/guide/remix.md from the files in examples/."""
 
 import io
 from pathlib import Path

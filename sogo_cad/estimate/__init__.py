@@ -1,4 +1,4 @@
-"""Filament and printing time without a slicer. docs/cost.md has the method."""
+"""Filament and printing time without a slicer. docs/evidence/cost.md has the method."""
 
 from dataclasses import dataclass
 

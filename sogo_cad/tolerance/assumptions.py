@@ -1,4 +1,4 @@
-"""What is assumed of a printer and its materials. docs/simulator.md gives the sources."""
+"""What is assumed of a printer and its materials. The sources: docs/evidence/simulator.md."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

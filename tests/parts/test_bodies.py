@@ -96,7 +96,7 @@ def test_fingers_have_11_mm_between_neighbours(printed):
 
 
 def test_thread_mesh_is_within_15_microns_of_the_exact_surface(printed):
-    """Against the profile in docs/thread.md, at points all over the triangles."""
+    """Against the profile in docs/reference/parts.md, at points all over the triangles."""
     mesh = Mesh.of(printed.pole)
     zone = mesh.corners[(np.abs(mesh.corners[:, :, 2] - 30.5) < 27.5).all(axis=1)]
     weights = np.array([(i, j, 6 - i - j) for i in range(7) for j in range(7 - i)]) / 6

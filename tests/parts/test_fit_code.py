@@ -20,7 +20,7 @@ from sogo_cad.geometry.lettering import outline
 from sogo_cad.parts.board.fit_code import fit_code
 from sogo_cad.parts.board.underside import underside
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "after-printing.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "guide" / "calibrate.md").read_text("utf-8")
 CUSTOM = {"thread.pitch": 20 / 3, "tokens.height": 15.5, "thread.diameter": 9, "board.size": 3}
 CUSTOM |= {"board.pole_spacing": 31.25, "case.headroom": 2, "board.core": 3}
 BOARDS = {

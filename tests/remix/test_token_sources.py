@@ -154,7 +154,7 @@ def test_the_written_design_rebuilds_the_examples_and_notices_a_changed_source(c
 
 
 def test_the_manual_shows_the_example_code_as_it_is():
-    manual = (EXAMPLES.parent / "docs" / "remix.md").read_text(encoding="utf-8")
+    manual = (EXAMPLES.parent / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
     assert (EXAMPLES / "twist.py").read_text(encoding="utf-8") in manual
 
 

@@ -20,7 +20,7 @@ from sogo_cad.tolerance.plot import WHOLE_SET, chances_by_clearance
 from sogo_cad.tolerance.report import Measure, percent
 from sogo_cad.tolerance.subject import Subject
 
-MANUAL = Path(__file__).parents[2] / "docs" / "simulator.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "evidence" / "simulator.md"
 
 
 def test_a_relief_on_the_nut_is_simulated_as_the_token_that_is_built():
@@ -170,8 +170,8 @@ def test_the_figure_shown_agrees_with_the_verdict(trials):
 
 def test_the_manual_has_every_check_and_every_default_error():
     text = MANUAL.read_text(encoding="utf-8").replace("−", "-")
-    assert all(f"### `{name}`" in text for name in CHECKS)
+    assert all(f"| `{name}` |" in text for name in CHECKS)
     for key in PRESETS["pla"].errors:
         (row,) = re.findall(rf"^\| `{key}`.*", text, re.MULTILINE)
-        stated = [tuple(map(float, pair)) for pair in re.findall(r"([-+\d.]+) ± ([\d.]+)", row)]
+        stated = [tuple(map(float, pair)) for pair in re.findall(r"([-+\d.]+)±([\d.]+)", row)]
         assert stated == [PRESETS[material].errors[key] for material in ("pla", "petg", "abs")]

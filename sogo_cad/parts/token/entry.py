@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, model_validator
 from sogo_cad.parameters.declaration import number, parameter
 from sogo_cad.parameters.values import Angle, Color, Line, Ratio, Section, read_choice
 
-BUILT_IN = ("ball", "nut", "cube", "star", "barrel", "gem")  # functions in parts/shapes.py
+BUILT_IN = ("ball", "nut", "cube", "star", "barrel", "gem")  # functions in shapes.py
 TEXT_PREFIX = "text:"
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
 FITS = ("auto", "solid", "relief")

@@ -1,4 +1,4 @@
-"""Whether feet and rods fit, and the push that breaks a pole. docs/poles.md has the reasoning."""
+"""Whether feet and rods fit, and the push that breaks a pole. See docs/evidence/strength.md."""
 
 import math
 from typing import NamedTuple

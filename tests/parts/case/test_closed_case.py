@@ -131,7 +131,7 @@ def test_retaining_faces_are_square(printed):
 
 
 def test_snaps_hold_five_times_the_loaded_board_and_survive_opening(printed):
-    """Beam theory on the mesh's own arm, in the weakest upright PLA of docs/simulator.md."""
+    """Beam theory on the mesh's own arm, in the weak PLA of docs/evidence/simulator.md."""
     modulus, strength = 1600, 12  # MPa
     lid = printed.lids[0]
 
