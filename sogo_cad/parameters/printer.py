@@ -1,5 +1,6 @@
 """The [printer] section."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
@@ -37,7 +38,7 @@ DENSITY = {"pla": 1.24, "petg": 1.27, "abs": 1.04, "asa": 1.07}
 MATERIALS = tuple(DENSITY)
 SPEEDS = ("slow", "medium", "fast")
 # These describe one machine, so naming another printer unsets them.
-MACHINE_KEYS = ("bed", "origin", "excluded", "speed", "project")
+MACHINE_KEYS = ("bed", "origin", "excluded", "speed", "max_layer_height", "project")
 MAX_EXCLUDED = 32
 
 
@@ -130,6 +131,13 @@ class Printer(Section):
     first_layer_height: Length = number(
         0.2, "First layer height", "First layer height in your slicer", (0.04, 0.5), "mm"
     )
+    max_layer_height: Length | None = number(
+        None,
+        "Thickest layer",
+        "For the walls of the case. Unset: the named printer's",
+        (0.04, 1),
+        "mm",
+    )
     friction: Ratio | None = number(None, "Friction", "Friction between token and pole", (0.01, 2))
     hole_error: Length | None = number(
         None, "Hole error", "Error of a hole's diameter; negative is too small", (-3, 3), "mm"
@@ -169,6 +177,16 @@ class Printer(Section):
         bed = Bed(*self.bed) if self.bed else PRINTERS[self.name]
         excluded = bed.excluded if self.excluded is None else self.excluded
         return replace(bed, origin=self.origin or bed.origin, excluded=excluded)
+
+    @property
+    def thickest_layer(self) -> float:
+        """Without a key, the least that the stock profiles of such a printer allow."""
+        if self.max_layer_height:
+            return min(self.max_layer_height, 0.75 * self.nozzle)
+        if self.name.startswith("bambu"):
+            return 0.7 * self.nozzle
+        # Prusa's MK2S to MINI: 0.15, 0.25 and 0.35 mm for nozzles of 0.25, 0.4 and 0.6 mm.
+        return math.floor(12.5 * self.nozzle + 1e-6) / 20
 
     @property
     def speed_class(self) -> str:

@@ -6,35 +6,32 @@ from itertools import pairwise
 
 from sogo_cad.parameters.printer import Printer
 from sogo_cad.parts.case.dimensions import MARK_DEPTH, CaseDimensions
+from sogo_cad.parts.case.snap import ROOT_DEPTH
 from sogo_cad.parts.printing import Zone
 
 INFILL = 15.0  # only the shelves under the arms are thick enough to have any
-THICKEST_LAYER = 0.75  # of the nozzle's diameter
+# An arm cracks between the layers near its root, so there it has those that the coupon tests.
+FINE_ARM = 0.25  # of its length
 WIDEST_LINE = 1.5  # of the nozzle's diameter
 
 
 def case_zones(size: CaseDimensions, printer: Printer) -> tuple[Zone, ...]:
-    """Fine layers for the lettering and for the rim with its hooks, and thick ones between."""
-    return _zones(size, printer, [MARK_DEPTH, size.floor, size.socket_rim, size.stop_height])
+    """Fine layers for the lettering, the roots of the arms and the rim, and thick ones between.
 
-
-def sample_zones(size: CaseDimensions, printer: Printer) -> tuple[Zone, ...]:
-    """For the coupon's snap arm, which gets the layers of the real one."""
-    return _zones(size, printer, [size.floor, size.stop_height - size.sample_drop])
-
-
-def _zones(size: CaseDimensions, printer: Printer, heights: list[float]) -> tuple[Zone, ...]:
-    """Between two of these heights, thick layers replace a whole number of fine ones.
-
-    So each height is sliced as it would be with fine layers throughout, as in Cura or from the STL.
+    Thick layers replace a whole number of fine ones. So each height that must fit is sliced as it
+    would be with fine layers throughout, as in Cura or from the STL.
     """
     layer, first = printer.layer_height, printer.first_layer_height
-    fine = _zone(size, layer)
+    fine = fine_zone(size, printer)
+    spans = [
+        *pairwise([MARK_DEPTH, size.floor, size.socket_rim, size.arm_root - ROOT_DEPTH]),
+        (size.arm_root + FINE_ARM * size.arm_length, size.stop_height),
+    ]
     zones, reached = [], None
-    for low, high in pairwise(heights):
+    for low, high in spans:
         start = max(math.ceil((low - first) / layer - 1e-6), 0)
         end = math.floor((high - first) / layer + 1e-6)
-        count = math.ceil((end - start) * layer / (THICKEST_LAYER * size.nozzle) - 1e-6)
+        count = math.ceil((end - start) * layer / printer.thickest_layer - 1e-6)
         if 0 < count < end - start:
             if start != reached:
                 zones.append(replace(fine, top=round(first + start * layer, 6)))
@@ -42,6 +39,11 @@ def _zones(size: CaseDimensions, printer: Printer, heights: list[float]) -> tupl
             zones.append(replace(thick, top=round(first + end * layer, 6)))
             reached = end
     return *zones, fine
+
+
+def fine_zone(size: CaseDimensions, printer: Printer) -> Zone:
+    """Also of the coupon's snap: with a wipe tower, all parts of a plate need the same layers."""
+    return _zone(size, printer.layer_height)
 
 
 def _zone(size: CaseDimensions, layer: float) -> Zone:

@@ -2,7 +2,7 @@
 
 from sogo_cad.parts.board.catalog import pole_recipe
 from sogo_cad.parts.case import snap
-from sogo_cad.parts.case.printing import sample_zones
+from sogo_cad.parts.case.printing import fine_zone
 from sogo_cad.parts.coupon import checks, model
 from sogo_cad.parts.part import Part, Recipe
 from sogo_cad.parts.printing import Zone
@@ -14,20 +14,19 @@ def parts(design: Sections) -> list[Part]:
     """Each piece prints with the settings of the part that it stands for."""
     size, settings = design.dimensions.coupon, design.printing
 
-    def piece(name: str, recipe: Recipe, *zones: Zone) -> Part:
+    def piece(name: str, recipe: Recipe, zone: Zone) -> Part:
         return Part(
             f"coupon-{name}",
             recipe,
             group="coupon",
             plate="coupon",
             title="Test coupon",
-            zones=zones,
+            zones=(zone,),
             color=design.board.color,
             material=design.printer.material,
             purpose="test",
         )
 
-    snap_zones = sample_zones(size.case, design.printer)
     pieces = [
         *(
             piece(
@@ -42,7 +41,7 @@ def parts(design: Sections) -> list[Part]:
             Recipe(model.pole, (size,), checks.check_coupon_pole),
             settings.pole,
         ),
-        piece("snap", Recipe(snap.sample, (size.case,)), *snap_zones),
+        piece("snap", Recipe(snap.sample, (size.case,)), fine_zone(size.case, design.printer)),
         piece("catch", Recipe(model.catch, ()), settings.plate),
     ]
     if size.board.screw_in:

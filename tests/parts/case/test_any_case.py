@@ -3,6 +3,7 @@
 import itertools
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from sogo_cad.geometry.overhang import overhang
 from sogo_cad.parts.board.dimensions import HOOK_Z
 from sogo_cad.parts.case.checks import check_closed_set
 from sogo_cad.parts.case.printing import case_zones
+from sogo_cad.parts.catalog import catalog, find
 from sogo_cad.simulation import token_bodies
 from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.tolerance.subject import Subject, loaded_board_newtons
@@ -167,13 +169,38 @@ def test_thick_layers_end_on_the_grid_of_the_fine_ones(nozzle, layer, first):
     zones, tops = case_zones(size, design.printer), [first]
     while tops[-1] < size.top:
         zone = next(zone for zone in zones if zone.top > tops[-1] + 0.01)
-        assert layer <= zone.layer_height <= max(0.75 * nozzle, layer)
+        assert layer <= zone.layer_height <= max(0.625 * nozzle, layer)
         assert nozzle <= zone.line_width <= 1.45 * nozzle
         tops.append(tops[-1] + zone.layer_height)
     middles = (np.array(tops[1:]) + tops[:-1]) / 2
     for height in (size.floor, size.socket_rim, size.stop_height, size.hook_height):
         sliced = tops[np.searchsorted(middles, height + 0.001)]
         assert sliced == pytest.approx(sliced_height(height + 0.001, layer, first), abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("printer", "stated"),
+    [
+        ({}, 0.25),
+        ({"name": "prusa-mk3s", "nozzle": 0.25, "layer_height": 0.1}, 0.15),
+        ({"name": "bambu-p1s"}, 0.28),
+        ({"name": "bambu-p1s", "nozzle": 0.6}, 0.42),
+        ({"name": "bambu-p1s", "max_layer_height": 0.24}, 0.24),
+    ],
+)
+def test_thick_layers_keep_to_the_maximum_of_the_printers_profile(printer, stated):
+    zones = find("case", Design(printer=printer)).zones
+    assert stated - 0.005 < max(zone.layer_height for zone in zones) <= stated
+
+
+def test_coupon_has_one_layer_height_and_its_snap_that_of_the_real_arms_root():
+    design = Design()
+    coupon = {part.name: part.zones for part in catalog(design) if part.group == "coupon"}
+    assert {zone.layer_height for zones in coupon.values() for zone in zones} == {0.2}
+    root = design.dimensions.case.arm_root
+    for height in (root - 0.5, root + 7):
+        real = next(zone for zone in find("case", design).zones if zone.top > height)
+        assert (replace(real, top=np.inf),) == coupon["coupon-snap"]
 
 
 def test_prusaslicer_prints_the_heights_that_the_simulator_assumes(prusa_slicer):
@@ -185,4 +212,6 @@ def test_prusaslicer_prints_the_heights_that_the_simulator_assumes(prusa_slicer)
     size = design.dimensions.case
     for height in (size.floor, size.socket_rim, size.stop_height, size.hook_height, size.height):
         assert abs(tops - sliced_height(height, 0.2, 0.2)).min() < 0.002
-    assert len(tops) < 0.75 * size.height / 0.2
+    assert np.diff(tops).max() < 0.2505
+    # 5 mm of the rim, 9 mm of the arms and the floor keep their fine layers.
+    assert len(tops) == pytest.approx(16 / 0.2 + (size.height - 16) / 0.25, abs=3)
