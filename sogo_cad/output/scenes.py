@@ -117,7 +117,7 @@ def on_bed(plate: Plate) -> list[Group]:
 
 
 def bed_places(count: int, bed: Bed) -> list[tuple[float, float]]:
-    """By how much each bed is shifted. There is room for a label in front of each."""
+    """By how much each bed is shifted."""
     columns = math.ceil(math.sqrt(count))
     return [
         (1.12 * bed.width * (n % columns), -1.25 * bed.depth * (n // columns)) for n in range(count)

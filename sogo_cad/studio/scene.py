@@ -27,6 +27,8 @@ class Scenes:
         groups = [self._group(group) for group in view.groups if len(group.mesh.faces)]
         groups += [self._group(g) | {"edges": edges(g).ravel().tolist()} for g in view.see_through]
         groups += [self._group(group) | {"fall": asdict(fall)} for group, fall in view.falling]
+        for pane, (_, some) in enumerate(view.panes):
+            groups += [self._group(group) | {"pane": pane} for group in some]
         while sum(map(len, self._meshes.values())) > MAX_BYTES and len(self._meshes) > len(groups):
             self._meshes.popitem(last=False)
         return {
@@ -34,7 +36,7 @@ class Scenes:
             "groups": groups,
             "eye": view.towards_eye,
             "bounds": bounds(view).tolist(),
-            "labels": [asdict(label) for label in view.labels],
+            "labels": [label for label, _ in view.panes],
         }
 
     def _group(self, group: Group) -> dict[str, Any]:
@@ -57,6 +59,7 @@ def bounds(view: View) -> Floats:
     if view.focus is not None:
         return view.focus
     groups = [*view.groups, *view.see_through, *(group for group, _ in view.falling)]
+    groups += [group for _, some in view.panes for group in some]
     points = np.vstack(
         [_corners(g.mesh.bounds) @ p[:3, :3].T + p[:3, 3] for g in groups for p in g.poses]
     )

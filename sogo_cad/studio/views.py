@@ -31,20 +31,13 @@ class Fall:
 
 
 @dataclass(frozen=True)
-class Label:
-    text: str
-    left: Point  # it hangs below the line between these two, and is no wider
-    right: Point
-
-
-@dataclass(frozen=True)
 class View:
     caption: str
     groups: Sequence[Group]
     towards_eye: Point = (0.55, -1, 0.62)
     see_through: Sequence[Group] = ()
     falling: Sequence[tuple[Group, Fall]] = ()
-    labels: Sequence[Label] = ()
+    panes: Sequence[tuple[str, Sequence[Group]]] = ()  # side by side, each above its label
     focus: Floats | None = None  # the box to look at; without it, everything
 
 
@@ -107,17 +100,12 @@ def on_beds(model: Model, with_coupon: bool = True) -> View:
     for name, members in plates.by_plate(sliceable(design)).items():
         waits = members[0].purpose == "test" and not with_coupon
         every += [plates.Plate(name, ())] if waits else plates.lay_out(model.maker, members)
-    left, front = bed.origin
-    labels = [
-        Label(plate.name, (x + left, y + front, 0), (x + left + bed.width, y + front, 0))
-        for plate, (x, y) in zip(every, scenes.bed_places(len(every), bed), strict=True)
-    ]
     return View(
-        f"{len(every)} plates on a bed of {bed.width:g} × {bed.depth:g} mm, as the 3MF files have "
-        "them. The coupon is a small test print; start with it.",
-        scenes.on_beds(every, bed),
+        f"{len(every)} plates on a bed of {bed.width:g} × {bed.depth:g} mm. Start with the coupon, "
+        "a small test print. Click a name to enlarge its plate.",
+        [],
         (0, -0.35, 1),
-        labels=labels,
+        panes=[(plate.name, scenes.on_beds([plate], bed)) for plate in every],
     )
 
 

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from studio_client import TIMEOUT_SECONDS, running
 from studio_page import (
     IS_UNCOVERED,
-    SETTLED,
     button,
     design_in,
     downloaded,
@@ -300,15 +299,6 @@ def test_the_views_are_drawn(visit, studio):
     game = picture(page)
     for strong, weak in ((0, 2), (2, 0)):  # yellow tokens, and blue ones
         assert (game[..., strong] > game[..., weak] + 60).mean() > 0.005
-
-    button(page, "Plates").click()
-    page.wait_for_selector(SETTLED)
-    labels = page.locator("#labels span[style]:visible")
-    expect(labels).to_have_count(5)
-    boxes = [label.bounding_box() for label in labels.all()]
-    for index, a in enumerate(boxes):
-        for b in boxes[:index]:
-            assert abs(a["x"] - b["x"]) >= a["width"] or abs(a["y"] - b["y"]) >= a["height"]
 
     # A letter on black: the side of the block that faces the eye is not one even tone.
     button(page, "Tokens", "#views").click()

@@ -82,16 +82,16 @@ def test_the_packed_set_is_full_and_inside_its_case(model):
 def test_every_part_lies_on_a_bed_of_the_chosen_printer(small):
     model = Model.of(small.changed({"printer.name": "prusa-mini"}), Cache.usual())
     view = views.on_beds(model)
-    bed, *parts = view.groups
-    assert bed.mesh.extents[:2] == (180, 180)
     names = ["coupon", "board", "tokens-1-ball", "tokens-2-nut", "case"]
-    assert [label.text for label in view.labels] == names
-    counts = [0] * len(names)
-    for group in parts:
-        for number in range(len(group.poses)):
-            box = np.reshape(placed(group, number).bounding_box(), (2, 3))
-            (on,) = [n for n, p in enumerate(bed.poses) if (abs(box - p[:3, 3] - 90) <= 90).all()]
-            counts[on] += 1
+    assert [label for label, _ in view.panes] == names
+    counts = []
+    for _, (bed, *parts) in view.panes:
+        assert bed.mesh.extents[:2] == (180, 180)
+        boxes = [
+            placed(group, n).bounding_box() for group in parts for n in range(len(group.poses))
+        ]
+        assert (abs(np.array(boxes) - 90) <= 90).all()
+        counts.append(len(boxes))
     coupon = [part for part in model.maker.parts if part.plate == "coupon"]
     assert dict(zip(names, counts, strict=True)) == {
         **{"coupon": len(coupon), "board": 1, "case": 1},

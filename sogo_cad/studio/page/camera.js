@@ -15,11 +15,11 @@ export class Camera {
     this.elevation = Math.atan2(eye[2], Math.hypot(eye[0], eye[1]));
     this.firstAxes = this.axes;
     this.zoom = 1;
-    this.shift = [0, 0, 0];
+    this.shift = [0, 0, 0]; // of the point looked at, from -1 to 1 across the box
     this.frame(bounds);
   }
 
-  /** For a box of another size, with the user's turn and zoom kept. */
+  /** For a box of another size, with the user's turn, zoom and pan kept. */
   frame([low, high]) {
     this.centre = low.map((value, axis) => (value + high[axis]) / 2);
     this.half = minus(high, this.centre);
@@ -56,24 +56,25 @@ export class Camera {
     this.zoom = clamp(this.zoom * factor, 0.3, 30);
   }
 
-  /** By shares of the frame's height. */
+  /** By shares of the frame's height, but never beyond the box. */
   pan(across, down, aspect) {
     const [right, up] = this.axes;
     const height = 2 * SLOPE * this.distance(aspect);
-    this.shift = this.shift.map(
-      (value, axis) => value + height * (down * up[axis] - across * right[axis]),
-    );
+    this.shift = this.shift.map((value, axis) => {
+      const moved = height * (down * up[axis] - across * right[axis]);
+      return this.half[axis] && clamp(value + moved / this.half[axis], -1, 1);
+    });
   }
 
   matrices(aspect) {
     const axes = this.axes;
     const distance = this.distance(aspect);
     const position = this.centre.map(
-      (value, axis) => value + this.shift[axis] + distance * axes[2][axis],
+      (value, axis) => value + this.shift[axis] * this.half[axis] + distance * axes[2][axis],
     );
     const columns = [0, 1, 2].flatMap((axis) => [...axes.map((row) => row[axis]), 0]);
     const view = [...columns, ...axes.map((row) => -dot(row, position)), 1];
-    const reach = 2 * Math.hypot(...this.half) + Math.hypot(...this.shift);
+    const reach = 3 * Math.hypot(...this.half);
     const [near, far] = [Math.max(distance - reach, distance / 50), distance + reach];
     const [scale, offset] = [(far + near) / (near - far), (2 * far * near) / (near - far)];
     const projection = [
@@ -84,24 +85,17 @@ export class Camera {
     ].flat();
     return { view, projection };
   }
-
-  /** Where a point is seen, in pixels from the top left. Null if it is behind the camera. */
-  project(point, width, height) {
-    const { view } = this.matrices(width / height);
-    const [x, y, z] = [0, 1, 2].map(
-      (row) => dot([view[row], view[4 + row], view[8 + row]], point) + view[12 + row],
-    );
-    const scale = height / 2 / (SLOPE * -z);
-    return z < 0 ? [width / 2 + x * scale, height / 2 - y * scale] : null;
-  }
 }
 
-/** Let pointer and keys move the camera that `current` returns, and call `moved` after each move. */
-export function steer(element, current, moved) {
+/**
+ * Let pointer and keys move the camera that `current` returns, and call `moved` after each move.
+ * `frame` returns the width and height of one picture, of which the element may show several.
+ */
+export function steer(element, current, frame, moved) {
   const pointers = new Map();
   const move = (action) => {
     if (!current()) return;
-    action(current(), element.clientWidth / element.clientHeight);
+    action(current(), frame().width / frame().height);
     moved();
   };
   element.onpointerdown = (event) => {
@@ -114,7 +108,7 @@ export function steer(element, current, moved) {
     if (!last) return;
     pointers.set(event.pointerId, event);
     const [across, down] = [event.x - last.x, event.y - last.y].map(
-      (pixels) => pixels / element.clientHeight,
+      (pixels) => pixels / frame().height,
     );
     const other = [...pointers.values()].find((pointer) => pointer !== event);
     const apart = (from) => Math.hypot(from.x - other.x, from.y - other.y) || 1;

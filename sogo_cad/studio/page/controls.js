@@ -4,6 +4,7 @@
 import { h, help } from "./dom.js";
 
 const UNSET = "automatic";
+const SLIDE_PIXELS = 10;
 
 /** What it means that a field is empty. */
 export function unsetName({ kind, optional }) {
@@ -49,14 +50,40 @@ function numberBox(field, edit) {
   const [min, max] = field.limits;
   const { step } = field;
   const slider = h("input", { type: "range", min, max, step, tabIndex: -1, "aria-hidden": true });
-  slider.oninput = () => edit.type(slider.value);
-  slider.onchange = edit.leave;
+  let shown = "";
+  followUnlessScrolling(slider, edit, () => shown);
   const show = (value) => {
-    text.show(value);
+    text.show((shown = value));
     const number = parseFloat(value.replace(",", "."));
     if (!Number.isNaN(number)) slider.value = number;
   };
   return { ...text, below: slider, show };
+}
+
+/**
+ * A browser moves a slider as soon as a finger lands on it, even if the finger goes on to scroll.
+ * So a touch counts only once it has moved sideways, or has ended as a tap.
+ */
+function followUnlessScrolling(slider, edit, shown) {
+  let touch = null;
+  slider.onpointerdown = ({ pointerType, x, y }) => {
+    touch = pointerType === "mouse" ? null : { x, y, value: slider.value, text: shown() };
+  };
+  slider.onpointermove = ({ x, y }) => {
+    if (!touch) return;
+    touch.slides ||= Math.abs(x - touch.x) > Math.max(Math.abs(y - touch.y), SLIDE_PIXELS);
+  };
+  slider.onpointerup = () => (touch = null);
+  slider.onpointercancel = () => {
+    if (!touch?.slides) return;
+    touch.slides = false; // the browser took it for a scroll after all
+    edit.type(touch.text);
+  };
+  slider.oninput = () => {
+    if (touch && !touch.slides) slider.value = touch.value;
+    else edit.type(slider.value);
+  };
+  slider.onchange = edit.leave;
 }
 
 function colorBox(field, edit) {

@@ -31,6 +31,7 @@ const int SAMPLES = 10;
 uniform highp sampler2D depths;
 uniform mat4 projection;
 uniform vec4 color;
+uniform float height; // of the pane, in pixels
 in vec3 seen;
 out vec4 pixel;
 
@@ -41,7 +42,7 @@ float depthAt(vec2 offset) {
 
 float hollow() {
   float here = -seen.z, sum = 0.;
-  float reach = CREASE * projection[1][1] * float(textureSize(depths, 0).y) / (2. * here);
+  float reach = CREASE * projection[1][1] * height / (2. * here);
   for (int n = 1; n <= SAMPLES; n++) {
     float angle = 2.4 * float(n);
     vec2 offset = round(max(reach * float(n) / float(SAMPLES), 1.) * vec2(cos(angle), sin(angle)));
@@ -115,12 +116,16 @@ export class Renderer {
     };
   }
 
-  draw(groups, camera) {
+  /** `panes` has each picture's x, y, width and height, in pixels from the bottom left. */
+  draw(groups, camera, panes = [[0, 0, this.gl.canvas.width, this.gl.canvas.height]]) {
     const { gl } = this;
     const { width, height } = gl.canvas;
-    const matrices = camera.matrices(width / height);
+    const size = panes.find(Boolean).slice(2); // they are all alike
+    const matrices = { ...camera.matrices(size[0] / size[1]), height: size[1] };
+    groups = groups
+      .map((group) => ({ ...group, viewport: panes[group.pane ?? 0] }))
+      .filter((group) => group.viewport);
     const solid = groups.filter((group) => !group.edges);
-    gl.viewport(0, 0, width, height);
     gl.enableVertexAttribArray(0);
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.CULL_FACE);
@@ -158,10 +163,11 @@ export class Renderer {
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.depths, 0);
   }
 
-  #use({ handle, uniforms }, { view, projection }) {
+  #use({ handle, uniforms }, { view, projection, height }) {
     this.gl.useProgram(handle);
     this.gl.uniformMatrix4fv(uniforms.view, false, view);
     this.gl.uniformMatrix4fv(uniforms.projection, false, projection);
+    this.gl.uniform1f(uniforms.height, height);
     return uniforms;
   }
 
@@ -171,6 +177,7 @@ export class Renderer {
     for (const group of groups) {
       const mesh = this.#meshes.get(group.mesh);
       if (!mesh) continue;
+      gl.viewport(...group.viewport);
       gl.bindBuffer(gl.ARRAY_BUFFER, mesh.points);
       gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, mesh.faces);
@@ -211,7 +218,7 @@ function program(gl, fragment) {
     gl.attachShader(handle, shader);
   }
   gl.linkProgram(handle);
-  const names = ["pose", "view", "projection", "color"];
+  const names = ["pose", "view", "projection", "color", "height"];
   return {
     handle,
     uniforms: Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(handle, name)])),

@@ -9,6 +9,7 @@ import { ask } from "./server.js";
 const CARD = "Card";
 const NO_WEBGL = "This browser has WebGL 2 turned off, so there is no 3D picture. All else works.";
 const PAUSE_SECONDS = 0.4; // before the tokens are let go
+const LABEL_PIXELS = [88, 20]; // the least width of a plate's label, and its height
 const PIXEL_RATIO = 2; // also on a coarse screen, where it smooths the shading of edges
 
 export class Stage {
@@ -18,6 +19,7 @@ export class Stage {
   #spinStart = 0;
   #frame = null;
   #isNewView = true;
+  #alone = null; // the label of the plate that has the whole picture
 
   /** `renew` asks for the page to be brought up to date. */
   constructor(setup, renew) {
@@ -33,11 +35,13 @@ export class Stage {
     $("#views").append(...this.buttons);
     this.#markView();
     $("#spin").onclick = $("#slow").onchange = () => this.#spin();
-    $("#card").onclick = () => $("#card").classList.toggle("large");
+    $("#card").onclick = (event) => this.#zoomCard(event);
+    $("#card").onkeydown = (event) => event.key === "Enter" && this.#zoomCard(event);
     $("#card-language").onchange = renew;
     steer(
       this.canvas,
       () => this.#camera,
+      () => this.#panes().find(Boolean),
       () => this.#redraw(),
     );
     new ResizeObserver(() => this.#redraw()).observe(this.canvas);
@@ -87,9 +91,26 @@ export class Stage {
     this.#arrange("The rule card. Click it to enlarge it.");
   }
 
+  /** To twice its size or more, whatever its shape, with the place that was clicked kept there. */
+  #zoomCard({ x, y, detail }) {
+    const [card, image] = [$("#card"), $("#card img")];
+    const before = image.getBoundingClientRect();
+    const aspect = image.naturalWidth / image.naturalHeight;
+    const fitted = Math.min(before.width, before.height * aspect);
+    const isLarge = card.classList.toggle("large");
+    image.style.width = isLarge ? `max(${2 * fitted}px, 100%, 36rem)` : "";
+    if (!isLarge || !detail) return; // a key has no place
+    const after = image.getBoundingClientRect();
+    const scale = after.width / fitted;
+    const middle = (box) => [box.x + box.width / 2, box.y + box.height / 2];
+    const [[x0, y0], [x1, y1]] = [middle(before), middle(after)];
+    card.scrollBy(x1 + scale * (x - x0) - x, y1 + scale * (y - y0) - y);
+  }
+
   async #show(scene, signal) {
     await this.renderer?.load(scene, signal);
     if (this.#isNewView || !this.#camera) this.#camera = new Camera(scene);
+    if (this.#isNewView || !scene.labels.includes(this.#alone)) this.#alone = null;
     this.#camera.frame(scene.bounds);
     [this.#scene, this.#isNewView] = [scene, false];
     this.#arrange(this.renderer ? scene.caption : NO_WEBGL);
@@ -101,10 +122,15 @@ export class Stage {
     $("#card").hidden = $("#card-language").hidden = this.view !== CARD;
     this.canvas.hidden = this.view === CARD;
     $("#spin-controls").hidden = this.view !== "Spin";
-    $("#picture").classList.toggle("labelled", Boolean(this.#scene?.labels.length));
-    $("#labels").replaceChildren(
-      ...(this.#scene?.labels ?? []).map((label) => h("span", {}, label.text)),
-    );
+    const cell = (label) => {
+      const onclick = () => {
+        this.#alone = this.#alone ? null : label;
+        this.#redraw();
+      };
+      const button = h("button", { className: "link", title: label, onclick }, label);
+      return h("div", {}, h("div"), button);
+    };
+    $("#labels").replaceChildren(...((this.renderer && this.#scene?.labels) || []).map(cell));
   }
 
   #spin() {
@@ -129,34 +155,42 @@ export class Stage {
     const elapsed = Math.max((performance.now() - this.#spinStart) / 1000 - PAUSE_SECONDS, 0);
     const time = $("#slow").checked ? elapsed / 10 : elapsed;
     const { groups } = this.#scene;
+    this.#layOutPlates();
+    const { left, bottom } = canvas.getBoundingClientRect();
+    const inPixels = (box) =>
+      [box.left - left, bottom - box.bottom, box.width, box.height].map((side) =>
+        Math.round(side * PIXEL_RATIO),
+      );
     this.renderer.draw(
       groups.map((group) => (group.fall ? fallen(group, time) : group)),
       this.#camera,
+      this.#panes().map((box) => box && inPixels(box)),
     );
-    this.#placeLabels();
     if (groups.some((group) => time < group.fall?.seconds)) this.#redraw();
   }
 
-  /** Each is as wide as its bed, and gives way to any that it would overprint. */
-  #placeLabels() {
-    const placed = [];
-    this.#scene.labels.forEach((label, index) => {
-      const element = $("#labels").children[index];
-      const ends = [label.left, label.right].map((end) =>
-        this.#camera.project(end, this.canvas.clientWidth, this.canvas.clientHeight),
-      );
-      element.hidden = ends.includes(null);
-      if (element.hidden) return;
-      const [[x0, y0], [x1, y1]] = ends;
-      const width = 1.1 * Math.hypot(x1 - x0, y1 - y0);
-      const [left, top] = [(x0 + x1 - width) / 2, (y0 + y1) / 2 + 1];
-      Object.assign(element.style, { left: `${left}px`, top: `${top}px`, width: `${width}px` });
-      const box = element.getBoundingClientRect();
-      element.hidden = placed.some(
-        (o) => o.left < box.right && box.left < o.right && o.top < box.bottom && box.top < o.bottom,
-      );
-      if (!element.hidden) placed.push(box);
-    });
+  /** Each plate has a cell of its own, above its label, in the grid that shows them largest. */
+  #layOutPlates() {
+    const cells = [...$("#labels").children];
+    for (const cell of cells) cell.hidden = ![null, cell.textContent].includes(this.#alone);
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const count = this.#alone ? 1 : cells.length;
+    const side = (columns) =>
+      Math.min(width / columns, height / Math.ceil(count / columns) - LABEL_PIXELS[1]);
+    let best = 1;
+    for (let columns = 2; columns <= count; columns++) {
+      const hasRoom = width / columns >= LABEL_PIXELS[0] || side(best) < 2 * LABEL_PIXELS[1];
+      if (hasRoom && side(columns) > side(best)) best = columns;
+    }
+    const rows = `${Math.max(side(best), 1) + LABEL_PIXELS[1]}px`;
+    $("#labels").style.grid = `auto-flow ${rows} / repeat(${best}, minmax(0, 1fr))`;
+  }
+
+  /** Where each picture is on the screen: the whole canvas, or one for each plate that is shown. */
+  #panes() {
+    const cells = [...$("#labels").children];
+    if (!cells.length) return [this.canvas.getBoundingClientRect()];
+    return cells.map((cell) => (cell.hidden ? null : cell.firstChild.getBoundingClientRect()));
   }
 }
 
