@@ -16,7 +16,7 @@ MAX_BYTES = 300_000_000  # bytes; the entries that were used longest ago go firs
 LIBRARIES = (
     *("cadquery", "cadquery-ocp", "manifold3d", "numpy", "fonttools", "scipy", "shapely"),
     *("DracoPy", "meshopt", "fast-simplification", "contourpy"),
-    *("trimesh", "vtk", "typst", "pillow"),
+    *("trimesh", "vtk", "typst", "pillow", "pi-heif", "opencv-python-headless"),
 )
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.entry|tmp\w+\.entry")
 

@@ -1,4 +1,4 @@
-"""A PNG, JPEG or WebP file as RGBA pixels, and a new file that holds only those."""
+"""A PNG, JPEG, WebP, HEIC or AVIF file as RGBA pixels, and a new file that holds only those."""
 
 import io
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from sogo_cad.geometry import raster
 from sogo_cad.readers.limits import UnreadableError, damaged
@@ -15,7 +15,7 @@ from sogo_cad.readers.limits import UnreadableError, damaged
 SIDE = 900  # pixels: about twice what a token shows
 TEXTURE_SIDE = 1024
 MAX_PIXELS = 100_000_000
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF")  # an SVG may embed a GIF
+FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF")  # an SVG may embed a GIF
 
 # The segments of a JPEG, as ITU-T T.81 numbers them.
 MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
@@ -27,9 +27,15 @@ Crop = tuple[int, int, int, int]  # left, top, right and bottom
 
 @contextmanager
 def _opened(data: bytes) -> Iterator[Image.Image]:
+    formats = list(FORMATS)
+    if _is_heif(data):
+        from pi_heif import register_heif_opener
+
+        register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+        formats.append("HEIF")
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
+            image = Image.open(io.BytesIO(data), formats=formats)
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             yield image
@@ -37,13 +43,21 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise UnreadableError(
             f"has over {MAX_PIXELS // 10**6} million pixels.\nScale it down: 1000 across is plenty."
         ) from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise damaged(f"the picture cannot be read ({error})") from None
+    except UnidentifiedImageError:
+        raise damaged("the picture's header cannot be read") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise damaged(f"the picture cannot be read ({str(error).strip()})") from None
+
+
+def _is_heif(data: bytes) -> bool:
+    """The container of both HEIC and AVIF."""
+    return data[4:8] == b"ftyp"
 
 
 def read_bitmap(data: bytes) -> Image.Image:
     """The right way up, and no larger than any part can use."""
     with _opened(data) as stored:
+        stored.draft(None, (3 * SIDE // 2,) * 2)  # a large JPEG is decoded at a part of its size
         image = ImageOps.exif_transpose(stored)
         if image.mode.startswith("I"):  # Pillow would clip 16 bits of grey, not scale them
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -64,13 +78,17 @@ def media_type(data: bytes) -> str:
 
 
 def strip_bitmap(data: bytes) -> bytes:
+    """HEIC and AVIF become an upright JPEG, or a PNG if they have transparency."""
     if media_type(data) == "image/jpeg":
         return _new_jpeg(data)
-    pixels = np.array(read_bitmap(data))
+    image, file = read_bitmap(data), io.BytesIO()
+    pixels = np.array(image)
+    if _is_heif(data) and pixels[:, :, 3].min() == 255:  # as a PNG, a photo would take 10 MB
+        image.convert("RGB").save(file, "JPEG", quality=95, subsampling=0)
+        return _new_jpeg(file.getvalue())
     pixels[pixels[:, :, 3] == 0] = 0  # a cut-out may still hold the rest of its photo
     if media_type(data) == "image/png":
         return png_of(pixels)
-    file = io.BytesIO()
     Image.fromarray(pixels).save(file, "WEBP", lossless=True, exact=True, method=1, quality=20)
     return file.getvalue()
 

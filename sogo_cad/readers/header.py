@@ -22,8 +22,9 @@ from sogo_cad.readers.limits import (
 SUFFIXES = {".stl": "stl", ".obj": "obj", ".ply": "ply", ".glb": "glb", ".3mf": "3mf"}
 SUFFIXES |= {".step": "step", ".stp": "step", ".gltf": "gltf"}
 SUFFIXES |= {".svg": "svg", ".py": "py"}
-SUFFIXES |= dict.fromkeys((".png", ".jpg", ".jpeg", ".webp"), "png")  # one reader takes them all
-FORMATS = "STL, OBJ, PLY, GLB, glTF, 3MF, STEP, SVG, PNG, JPEG, WebP"
+# One reader takes all bitmaps.
+SUFFIXES |= dict.fromkeys((".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".avif"), "png")
+FORMATS = "STL, OBJ, PLY, GLB, glTF, 3MF, STEP, SVG, PNG, JPEG, WebP, HEIC, AVIF"
 HEAD = 65536
 STL_HEADER, STL_RECORD = 84, 50
 SHORTEST_TRIANGLE = len('<triangle v1="0" v2="1" v3="2"/>')
@@ -88,7 +89,7 @@ def _by_content(text: bytes, named: str | None) -> str:
         if re.match(pattern, text):
             raise UnreadableError(f"is not a model but {other}.\n{advice}")
     marks = {
-        "png": rb"\x89png|\xff\xd8\xff|riff(?s:....)webp",
+        "png": rb"\x89png|\xff\xd8\xff|riff(?s:....)webp|(?s:....)ftyp(hei|hev|avi|m[is]f1)",
         "gltf": rb'\s*\{(?s:.*?)"(asset|accessors|bufferviews|buffers|meshes)"\s*:',
         "3mf": rb"pk\x03\x04",
         "glb": rb"gltf[\x00-\x09]",

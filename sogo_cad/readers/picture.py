@@ -83,7 +83,7 @@ class Picture:
 
 def read_picture(file: StrippedFile) -> Picture:
     if file.kind not in ("svg", "png"):
-        raise UnreadableError("is not a picture.\nUse an SVG, PNG, JPEG or WebP.").about(file.path)
+        raise UnreadableError("is not a picture.\nUse an SVG, PNG or JPEG.").about(file.path)
     with _reporting(file):
         image = Drawing(parse(file.data)).image if file.kind == "svg" else read_bitmap(file.data)
         return _figure_in(image)

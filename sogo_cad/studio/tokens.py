@@ -71,7 +71,7 @@ def logo_from(dropped: list[Path], design: Design, files: Files) -> Values:
 
     path = dropped[0]
     if len(dropped) > 1 or kind_of(path) not in ("svg", "png"):
-        raise InputError("A logo is one picture: an SVG, PNG, JPEG or WebP file.")
+        raise InputError("A logo is one picture: an SVG, PNG, JPEG, WebP, HEIC or AVIF file.")
     case = design.dimensions.case
     logo_outline(path, *case.art_size, case.mark_line)  # refuses what it cannot read
     return {"case.logo": files.id_of(files.keep(path))}

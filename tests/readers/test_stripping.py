@@ -169,6 +169,31 @@ def test_a_photo_keeps_its_format_its_pixels_and_which_way_is_up(kind, mode, opt
     assert (new.size, new.tobytes()) == ((24, 40), old.tobytes())
 
 
+def turned_photo(kind):
+    """Stored 96 by 64 with a black square at the top left, to be shown turned clockwise."""
+    if kind == "heic":  # made like the other, by pillow-heif, as our reader cannot write one
+        return Path(__file__).with_name("turned.heic").read_bytes()
+    image, file = Image.new("RGB", (96, 64), "white"), io.BytesIO()
+    image.paste("black", (0, 0, 32, 32))
+    image.save(file, kind, exif=Image.open(io.BytesIO(photo("JPEG"))).getexif())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["heic", "avif"])
+def test_a_phones_photo_is_stored_upright_and_without_its_place(kind):
+    after = Image.open(io.BytesIO(clean(f"a.{kind.upper()}", turned_photo(kind))))
+    assert (after.size, dict(after.getexif())) == ((64, 96), {})
+    assert [after.convert("L").getpixel((x, 16)) < 128 for x in (16, 48)] == [False, True]
+    for length in (40, -20):
+        with pytest.raises(InputError, match="is damaged"):
+            _ = stripped(f"b.{kind}", turned_photo(kind)[:length]).data
+
+
+def test_an_avif_keeps_its_transparency():
+    after = Image.open(io.BytesIO(clean("a.avif", photo("AVIF", "RGBA"))))
+    assert after.getchannel("A").getextrema()[0] < 20
+
+
 def test_a_cut_out_loses_the_photo_that_its_transparency_hides():
     file = io.BytesIO()
     Image.fromarray(np.array([[(9, 8, 7, 0), (6, 5, 4, 255)]], np.uint8)).save(file, "PNG")

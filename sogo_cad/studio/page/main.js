@@ -74,7 +74,7 @@ form.rows["case.logo"].row.append(
     name: "logo",
     purpose: "The case's logo",
     text: "Drop a logo",
-    suffixes: [".svg", ".png", ".jpg", ".jpeg", ".webp"],
+    suffixes: [".svg", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".avif"],
     use: async (drop, names) =>
       draft.change((await ask("logo", { drop, values: draft.values })).changes, `Use ${names}`),
   }),
