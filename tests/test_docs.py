@@ -65,7 +65,7 @@ def fill_in_the_sheet():
 def do_the_readers_part(words, request):
     """What the page tells its reader to do by hand before this command."""
     if "my-project.3mf" in words:
-        prusa_project().rename("my-project.3mf")
+        prusa_project(first_layer_height="0.2").rename("my-project.3mf")
     if "--measurements" in words:
         fill_in_the_sheet()
     if words[0] == "verify":

@@ -123,7 +123,7 @@ def test_the_widest_hollow_top_is_one_layer_of_short_bridges(sliced, laid_out):
         assert in_the_air(below, walls) == 0
         bridges.append(in_the_air(below, layer, held=walls))
     assert np.count_nonzero(bridges) == 1
-    assert max(bridges) < 10  # the longest is the nut's, of 9 mm
+    assert max(bridges) < 10  # docs/evidence/strength.md states 9 mm
 
 
 def test_verify_passes_each_kind_of_thread_and_agrees_with_slice(sliced):
