@@ -1,8 +1,11 @@
 """The print plates: the catalog's parts, laid out on a bed."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +13,7 @@ import numpy as np
 from sogo_cad.geometry import Mesh
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.parameters.beds import Bed, Extents, Spot
+from sogo_cad.parameters.towers import Tower, TowerRule, usual_rules
 from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.parts.printing import Zone
 from sogo_cad.parts.swap import Swap
@@ -24,6 +28,8 @@ ROW = 5  # different parts side by side on a plate
 # One token that comes loose can spoil a plate, and a ball stands on a ring of only 2.2 mm.
 TOKEN_BRIM = 2.0  # which doubles that ring
 SMALL_FIRST_LAYER = 200.0  # mm²; a token that stands on more needs no brim
+
+Layout = list[list[list[Spot]]]  # for each plate and each part, its copies
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,8 @@ class Plate:
     name: str  # the file's, without .3mf
     items: tuple[Item, ...]
     parts: tuple[Part, ...] = ()  # the catalog's entry for each item
+    tower: Tower | None = None  # the room that is left for a wipe tower
+    warnings: tuple[str, ...] = ()
 
     def with_swaps(self) -> "Plate":
         """For a printer with one filament: a spool swap instead of an inlay, where there is one."""
@@ -71,24 +79,74 @@ def by_plate(parts: Iterable[Part]) -> dict[str, list[Part]]:
     return result
 
 
-def lay_out(maker: "Maker", parts: Iterable[Part], bed: Bed | None = None) -> list[Plate]:
-    """In the order of `parts`, on the design's bed or another. Copies may take several plates."""
+def lay_out(
+    maker: "Maker",
+    parts: Iterable[Part],
+    bed: Bed | None = None,
+    towers: Sequence[TowerRule] | None = None,
+) -> list[Plate]:
+    """In the order of `parts`. Copies may take several plates.
+
+    The bed and the slicers' rules for a wipe tower are by default those of the design's printer.
+    """
     bed = bed or maker.design.printer.print_bed
+    towers = usual_rules(maker.design.printer) if towers is None else towers
     plates = []
     for name, members in by_plate(parts).items():
         members = [with_brim(part, maker.make(part).mesh) for part in members]
         sizes = [_footprint(part, maker.make(part).mesh) for part in members]
-        if len(members) > 1:
-            layouts = [[[spot] for spot in shelves(name, sizes, ROW, bed)]]
-        elif members[0].copies > 1:
-            layouts = [[spots] for spots in grid(members[0].name, sizes[0], members[0].copies, bed)]
-        else:
-            layouts = [[[place(members[0].name, sizes[0], bed)]]]
-        for number, layout in enumerate(layouts, 1):
-            items = (_item(maker, *pair) for pair in zip(members, layout, strict=True))
+        has_accent = any(maker.make(part).accent for part in members)
+        rules = [rule for rule in towers if has_accent or rule.always]
+        what = name if len(members) > 1 else members[0].name
+        layout, tower = arrange(what, sizes, members[0].copies, bed, rules)
+        for number, spots in enumerate(layout, 1):
+            items = (_item(maker, *pair) for pair in zip(members, spots, strict=True))
             numbered = name if number == 1 else f"{name}-plate{number}"
-            plates.append(Plate(numbered, tuple(items), tuple(members)))
+            plate = Plate(numbered, tuple(items), tuple(members), tower)
+            plates.append(_without_tower(plate) if has_accent and rules and not tower else plate)
     return plates
+
+
+def _without_tower(plate: Plate) -> Plate:
+    part = plate.parts[0]
+    result = "Its second colour comes from a spool swap" if part.swap else "Turn the tower off"
+    warning = f"The bed has no room for a wipe tower beside the {part.name}. {result}."
+    return replace(plate.with_swaps(), warnings=(warning,))
+
+
+def arrange(
+    name: str, sizes: list[Extents], copies: int, bed: Bed, rules: Sequence[TowerRule] = ()
+) -> tuple[Layout, Tower | None]:
+    """Several parts or the copies of one, with a tower if there are rules and there is room.
+
+    Slicers centre a file that has no settings, and leave the tower where it usually stands. So the
+    parts stay centred and go round it, and the tower moves only if a project can say so or they
+    cannot.
+    """
+
+    def on(free: Bed, centred: bool = False) -> Layout:
+        if copies > 1:
+            return [[spots] for spots in grid(name, sizes[0], copies, free, centred)]
+        spots = shelves(name, sizes, ROW, free)
+        if centred and spots != shelves(name, sizes, ROW, bed):
+            return []
+        return [[[spot] for spot in spots]]
+
+    alone = on(bed)  # refuses what is too large even without a tower
+    if not rules:
+        return alone, None
+    height, found = max(size[2] for size in sizes), list[tuple[Layout, Tower]]()
+    usual = [rule.usual(height).centred(rule.bed, bed) for rule in rules]
+    places = [tower.centred(rules[0].bed, bed) for tower in rules[0].places(height)]
+    if usual[0] in places:
+        with suppress(InputError):
+            if layout := on(bed.without(*(tower.room for tower in usual)), centred=True):
+                found.append((layout, usual[0]))
+    if not found or rules[0].movable:
+        for tower in places:
+            with suppress(InputError):
+                found.append((on(bed.without(tower.room)), tower))
+    return min(found, key=lambda option: len(option[0])) if found else (alone, None)
 
 
 def with_brim(part: Part, mesh: Mesh) -> Part:
@@ -130,38 +188,50 @@ def place(name: str, extents: Extents, bed: Bed) -> Spot:
     raise InputError(Problem(cause, ["printer.bed"], terminal=larger))
 
 
-def grid(name: str, extents: Extents, count: int, bed: Bed) -> list[list[Spot]]:
-    """`count` copies, on as few plates as will do, each in the squarest grid that holds it."""
+def grid(
+    name: str, extents: Extents, count: int, bed: Bed, centred: bool = False
+) -> list[list[Spot]]:
+    """`count` copies, on as few plates as will do, each in the squarest grid that holds it.
+
+    With `centred`, a slicer that centres a plate does not move it, and there may be no plates.
+    """
     width, depth = extents[:2]
     max_columns = int((bed.width - 2 * EDGE + GAP) // (width + GAP))
     max_rows = int((bed.depth - 2 * EDGE + GAP) // (depth + GAP))
+    shapes = sorted(
+        product(range(1, max_columns + 1), range(1, max_rows + 1)),
+        key=lambda shape: (max(shape), shape[0] < shape[1], min(shape)),
+    )
     x, y = bed.middle
 
+    @cache
     def free_cells(columns: int, rows: int) -> list[Spot]:
+        """From the middle outwards: corners stay empty, where a bed is coolest and least level."""
         centres = [
             (x + (i - (columns - 1) / 2) * (width + GAP), y + (j - (rows - 1) / 2) * (depth + GAP))
             for j in range(rows)
             for i in range(columns)
         ]
+        centres.sort(key=lambda centre: round(math.dist(centre, (x, y)), 6))
         return [Spot(*centre) for centre in centres if bed.is_free(centre, width, depth)]
 
-    def cells(wanted: int) -> list[Spot]:
-        """With no empty row, so that a slicer which centres the plate does not move it."""
-        most: list[Spot] = []
-        for side in range(1, max(max_columns, max_rows) + 1):
-            for rows in range(1, min(side, max_rows) + 1):
-                free = free_cells(min(side, max_columns), rows)
-                if len(free) >= wanted:
-                    # The corners stay empty, where a bed is coolest and least level.
-                    inner = sorted(free, key=lambda s: round(math.hypot(s.x - x, s.y - y), 6))
-                    return [spot for spot in free if spot in inner[:wanted]]
-                most = max(most, free, key=len)
-        return most
+    def is_centred(spots: list[Spot]) -> bool:
+        xs, ys = [spot.x for spot in spots], [spot.y for spot in spots]
+        return math.dist((min(xs) + max(xs), min(ys) + max(ys)), (2 * x, 2 * y)) < 1e-6
+
+    def cells(most: int) -> list[Spot]:
+        for wanted, shape in product(range(most, 0, -1), shapes):
+            spots = free_cells(*shape)[:wanted] if math.prod(shape) >= wanted else []
+            if len(spots) == wanted and (not centred or is_centred(spots)):
+                return sorted(spots, key=lambda spot: (spot.y, spot.x))
+        return [] if centred else [alone]
 
     alone = place(name, extents, bed)
     plates: list[list[Spot]] = []
     while count > 0:
-        plates.append(cells(count) or [alone])
+        plates.append(cells(count))
+        if not plates[-1]:
+            return []
         count -= len(plates[-1])
     return plates
 

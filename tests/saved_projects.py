@@ -33,6 +33,9 @@ BAMBU = {
     "flush_volumes_matrix": ["0", "111", "222", "0"],
     "flush_volumes_vector": ["141", "142", "143", "144"],
     "wipe_tower_x": ["165"],
+    "prime_tower_width": "35",
+    "filament_prime_volume": ["30", "45"],
+    "max_layer_height": ["0.42"],
     "machine_start_gcode": "G28 ; home\nM140 S[bed_temperature]",
 }
 PRUSA = {

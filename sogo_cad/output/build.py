@@ -171,7 +171,8 @@ def _build(
         else:
             _simulate_ahead(design, cache, second_core)
         maker = Maker(design, cache, progress)
-        outputs = _make(maker, order, painter, progress)
+        outputs = Outputs(maker, order.formats, painter, project.config if project else None)
+        _make(maker, order, outputs, progress)
         design = maker.design
         if order.partial:
             _renew_cards_and_preview(outputs, Delivery(design, to, cache).outdated)
@@ -247,9 +248,9 @@ def _renew_cards_and_preview(outputs: Outputs, outdated: set[str]) -> None:
             outputs.add_preview()
 
 
-def _make(maker: Maker, order: _Order, painter: Painter, progress: Progress) -> Outputs:
+def _make(maker: Maker, order: _Order, outputs: Outputs, progress: Progress) -> None:
     """What a user's text or model may have refused comes first."""
-    outputs, wanted = Outputs(maker, order.formats, painter), order.groups
+    wanted = order.groups
     with ExitStack() as second_core:
         if "board" in wanted:  # the case is then made too, to try it on the board
             _work_ahead(maker, RULES in wanted, second_core)
@@ -273,7 +274,6 @@ def _make(maker: Maker, order: _Order, painter: Painter, progress: Progress) -> 
         outputs.add_ring_parts()
     if order.to_publish:
         outputs.add_picture_of_plates()
-    return outputs
 
 
 def _simulate_ahead(design: Design, cache: Cache, second_core: ExitStack) -> None:

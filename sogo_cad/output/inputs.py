@@ -10,10 +10,12 @@ from sogo_cad.design import Design, paths
 from sogo_cad.maker import part_inputs
 from sogo_cad.output.card import pictured_size
 from sogo_cad.output.manifest import sha256
+from sogo_cad.parameters.towers import usual_rules
 from sogo_cad.parts.catalog import catalog
 from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.parts.recipes import file_checksum
 from sogo_cad.plates import by_plate
+from sogo_cad.slicers.projects import read_project
 
 DESIGN, RULES, PREVIEW, RINGS = "design", "rules", "preview", "ring plates"
 TYPESET = "typeset pages"
@@ -39,6 +41,8 @@ def digests(design: Design) -> dict[str, str]:
     """A file counts by its name and content, so that a folder can move."""
     parts, printer = catalog(design), design.printer
     named = design.with_paths(lambda name: f"./{file_checksum(Path(name))}/{Path(name).name}")
+    # What places a wipe tower. A project's settings are also in the files for two colours.
+    slicer = read_project(Path(printer.project)).config if printer.project else usual_rules(printer)
     shape = {part: part_inputs(part) for part in parts}
     inputs: dict[str, object] = {
         **dict.fromkeys((DESIGN, RINGS, TYPESET), named.to_data()),
@@ -50,7 +54,7 @@ def digests(design: Design) -> dict[str, str]:
     for name, members in by_plate(parts).items():
         laid_out = [(shape[p], p.zones, p.brim, p.color, p.swap, p.copies) for p in members]
         materials = [part.material for part in members]
-        inputs[plate(name)] = laid_out, printer.print_bed
+        inputs[plate(name)] = laid_out, printer.print_bed, slicer
         inputs[cost(name)] = inputs[plate(name)], materials, printer.speed_class, printer.nozzle
     return {subject: sha256(ascii(each).encode())[:16] for subject, each in inputs.items()}
 

@@ -15,7 +15,9 @@ from sogo_cad.output.pictures import Painter, Picture
 from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.plates import Plate, lay_out, pose
 from sogo_cad.sheets import Sheets
+from sogo_cad.slicers.config import Config
 from sogo_cad.slicers.threemf import file_names, plate_files
+from sogo_cad.slicers.whole_set import plate_as_project
 
 # The pictures' sizes. A plate's is both in the guide and in its 3MF files.
 PLATE, TOKEN, CASE, BOTH_SIDES, PREVIEW = (
@@ -28,11 +30,15 @@ PLATE, TOKEN, CASE, BOTH_SIDES, PREVIEW = (
 
 
 class Outputs:
-    def __init__(self, maker: Maker, formats: Collection[str], painter: Painter) -> None:
+    def __init__(
+        self, maker: Maker, formats: Collection[str], painter: Painter, project: Config | None
+    ) -> None:
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.plates: list[Plate] = []
         self._maker, self._formats, self._painter = maker, formats, painter
+        self._project = project if project and project.is_complete else None
+        self._towers = self._project.tower_rules(maker.design.printer) if self._project else None
         self._bodies: set[str] = set()
         # Written in `finish`, so that no part waits for its picture.
         self._writers: list[tuple[str, Callable[[], Iterable[Output]]]] = []
@@ -57,7 +63,8 @@ class Outputs:
             if part.name not in self._bodies:
                 self._bodies.add(part.name)
                 self._add_body(part, _plates_of(part, parts))
-        for plate in lay_out(self._maker, parts):
+        for plate in lay_out(self._maker, parts, towers=self._towers):
+            self.warnings += plate.warnings
             self.plates.append(plate)
             listed, picture = str(plate.parts[0].plate), self._picture_of(plate)
             subject = inputs.plate(listed)
@@ -70,7 +77,7 @@ class Outputs:
         if maker.design.is_calibrated:
             self.notes.append("This set is calibrated, so it needs no parts for other rings.")
             return
-        for row in ring_tokens.ring_table(maker):
+        for row in ring_tokens.ring_table(maker, self._towers):
             folder = layout.ring_folder(row.mark)
             for plate in row.plates:
                 self._add_plate(plate, inputs.RINGS, None, row.mark)
@@ -184,7 +191,10 @@ class Outputs:
             plates = (str(plate.parts[0].plate),)
             slicers = {name: slicer for slicer, name in file_names(plate).items()}
             slicers[f"{plate.name}.3mf"] = ""
-            for name, data in _cached_files(plate, picture, self._maker.cache).items():
+            files = _cached_files(plate, picture, self._maker.cache)
+            if self._project:
+                files |= plate_as_project(self._project, plate, picture and picture.result())
+            for name, data in files.items():
                 yield Output(
                     folder + name, subject, data, plates=plates, slicer=slicers[name], ring=ring
                 )
@@ -195,7 +205,7 @@ class Outputs:
 
 def _cached_files(plate: Plate, picture: Picture | None, cache: Cache) -> dict[str, bytes]:
     thumbnail = picture.result() if picture else None
-    key = ("plate files", plate.name, plate.items, thumbnail and sha256(thumbnail))
+    key = ("plate files", plate.name, plate.items, plate.tower, thumbnail and sha256(thumbnail))
     if names := cache.get(key):
         stored = {name: cache.get((key, name)) or b"" for name in json.loads(names)}
         if all(stored.values()):

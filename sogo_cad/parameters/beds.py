@@ -1,7 +1,7 @@
 """Print beds and named printers, from the profiles of PrusaSlicer, OrcaSlicer and Cura."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 Rectangle = tuple[float, float, float, float]  # left, front, right, back
 Point = tuple[float, float]
@@ -48,6 +48,13 @@ class Bed:
             for left, front, right, back in self.excluded
         )
 
+    def has_room(self, area: Rectangle) -> bool:
+        left, front, right, back = area
+        return self.is_free(((left + right) / 2, (front + back) / 2), right - left, back - front)
+
+    def without(self, *areas: Rectangle) -> "Bed":
+        return replace(self, excluded=(*self.excluded, *areas))
+
     def spots_for(self, extents: Extents) -> list[Spot]:
         """Where a part fits: in the middle, or beside an excluded area. The best comes first."""
         if extents[2] > self.height:
@@ -86,7 +93,7 @@ NAMED_PRINTERS = {
     "prusa-mk4": NamedPrinter(Bed(250, 210, 220), ("MK4", "MK4IS", "Prusa MK4")),
     "prusa-mk4s": NamedPrinter(Bed(250, 210, 220), ("MK4S", "Prusa MK4S")),
     "prusa-core-one": NamedPrinter(Bed(250, 220, 270), ("COREONE", "Prusa CORE One")),
-    "prusa-core-one-l": NamedPrinter(Bed(300, 300, 330), ("Prusa CORE One L",)),
+    "prusa-core-one-l": NamedPrinter(Bed(300, 300, 330), ("COREONEL", "Prusa CORE One L")),
     "prusa-xl": NamedPrinter(Bed(360, 360, 360), ("XLIS", "XL2IS", "XL5IS", "Prusa XL")),
     "bambu-a1-mini": NamedPrinter(Bed(180, 180, 180), ("Bambu Lab A1 mini",)),
     "bambu-a1": NamedPrinter(Bed(256, 256, 256), ("Bambu Lab A1",)),

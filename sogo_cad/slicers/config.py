@@ -5,10 +5,13 @@ import re
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from sogo_cad.parameters.beds import Point
+from sogo_cad.parameters.printer import Printer
+from sogo_cad.parameters.towers import Tower, TowerRule
 from sogo_cad.parameters.values import MAX_BED
 from sogo_cad.slicers.objects import PrintObject
 from sogo_cad.slicers.package import MODEL, Package
@@ -16,6 +19,10 @@ from sogo_cad.text import decode
 
 Values = dict[str, str | list[str]]
 
+HOW_TO_SAVE = (
+    "In Bambu Studio, OrcaSlicer or PrusaSlicer, choose your printer and filament, add any model, "
+    "use File > Save Project As, and use that .3mf file."
+)
 MAX_BYTES = 2_000_000  # of settings. A project with 13 filaments has 80 kB
 MAX_FILAMENTS = 64
 MAX_POINTS = 720
@@ -36,27 +43,15 @@ class Keys:
     bed_height: str
     first_layer_height: str
     filaments: str  # one that has an entry for each
-    tower_width: str
-    xy_compensation: tuple[str, ...]
     # What would spoil a thread, and is off in set.3mf: its name in words, and its value for off.
     switched_off: Mapping[str, tuple[str, str]]
-
-
-@dataclass(frozen=True)
-class Tower:
-    """The place for a plate's wipe tower: the middle of its side that faces the parts."""
-
-    x: float
-    y: float
-    width: float
-    is_behind: bool  # the parts, or else to their right
 
 
 @dataclass(frozen=True)
 class ProjectPlate:
     name: str
     objects: Sequence[PrintObject]
-    tower: Tower
+    tower: Tower | None
 
 
 @dataclass(frozen=True)
@@ -88,6 +83,17 @@ class Config(ABC):
             return None
         return read_number(key, entries[0].removesuffix("%"))
 
+    def largest(self, key: str, default: float) -> float:
+        """Of a setting's entries. The default also stands for any that is no positive number."""
+        found = []
+        for entry in self.entries(key):
+            with suppress(SettingsError):
+                found.append(read_number(key, entry.removesuffix("%")))
+        return max((number for number in found if number > 0.01), default=default)
+
+    def switched_on(self, keys: Mapping[str, tuple[str, str]]) -> dict[str, tuple[str, str]]:
+        return {key: entry for key, entry in keys.items() if self.text(key) not in ("", entry[1])}
+
     @property
     def filament_count(self) -> int:
         return len(self.entries(self.keys.filaments))
@@ -101,6 +107,10 @@ class Config(ABC):
         """Whether it has printer, print and filament settings, as a project needs."""
         needed = (self.keys.bed_outline, "nozzle_diameter", "layer_height", "filament_diameter")
         return 0 < self.filament_count <= MAX_FILAMENTS and all(map(self.text, needed))
+
+    @property
+    def why_incomplete(self) -> str:
+        return f"holds only some settings, so it gives no set.3mf. {HOW_TO_SAVE}"
 
     @classmethod
     @abstractmethod
@@ -123,6 +133,19 @@ class Config(ABC):
     def has_effect(self, key: str) -> bool:
         """Of one of `keys.switched_off` that is on. Some act only where the user paints them."""
         return True
+
+    @property
+    def tower_causes(self) -> dict[str, tuple[str, str]]:
+        """What puts a wipe tower on every plate, in the form of `keys.switched_off`."""
+        return {}
+
+    def without_mixed_filaments(self) -> Self:
+        """They are printed as layers of other filaments in turn, with a purge for each."""
+        return self
+
+    @abstractmethod
+    def tower_rules(self, printer: Printer) -> tuple[TowerRule, ...]:
+        """The rule for these settings, or none if they never give a wipe tower."""
 
     @abstractmethod
     def with_filaments(self, colors: Mapping[int, str], sources: Sequence[int]) -> Values:

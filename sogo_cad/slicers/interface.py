@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from sogo_cad.parameters.towers import Tower
 from sogo_cad.plates import Item
 from sogo_cad.slicers.config import Archive, Config
 from sogo_cad.slicers.objects import PrintObject
@@ -18,6 +19,7 @@ class Slicer:
     # Writing a plate. The common file has a mesh for each object already, by its id.
     add_to_common_file: Callable[[Package, Mapping[int, PrintObject]], None]
     add_to_own_file: Callable[[Package, Sequence[PrintObject]], None]
+    add_towers: Callable[[Package, Sequence[Tower | None]], None] = lambda package, towers: None
     # Whether the common file would lose a setting of an item that has no accent and no supports.
     needs_own_file: Callable[[Item], bool] = lambda item: False
 

@@ -40,13 +40,17 @@ class PrintObject:
         """With its accent as a volume of its own, it needs none."""
         return None if self.item.accent else self.item.swap
 
-    def settings(self, supports: Options) -> Options:
-        """In the words that PrusaSlicer and Bambu Studio share, and `supports` if it needs them."""
+    def settings(self, compensations: Iterable[str], supports: Options) -> Options:
+        """In the words that PrusaSlicer and Bambu Studio share, and `supports` if it needs them.
+
+        `compensations` would move its walls, and so change the fit.
+        """
         settings = {
             "name": self.item.name,
             "extruder": str(self.filament),
             "layer_height": f"{self.item.zones[-1].layer_height:g}",
             "seam_position": "aligned",
+            **dict.fromkeys(compensations, "0"),
         }
         if self.item.brim:
             settings |= {"brim_type": "outer_only", "brim_width": f"{self.item.brim:g}"}

@@ -28,6 +28,7 @@ def printer_keys(config: Config) -> dict[str, Any]:
         "origin": list(bed.origin),
         "excluded": [list(area) for area in bed.excluded],
         "speed": _speed(config),
+        "max_layer_height": max_layer_height(config),
         "material": filament_material(config, 0),
         **_nozzle_and_layers(config),
     }
@@ -35,13 +36,7 @@ def printer_keys(config: Config) -> dict[str, Any]:
 
 
 def setting_warnings(config: Config) -> list[str]:
-    warnings = [
-        f"Your project has XY compensation: {key} = {printable(config.text(key)[:20])}. That "
-        "changes the gap between token and pole. Set it to 0, or print the coupon with it and "
-        "choose the clearance from that."
-        for key in config.keys.xy_compensation
-        if config.number(key)
-    ]
+    warnings: list[str] = []
     if (types := config.entries("filament_type")) and not filament_material(config, 0):
         cause = (
             f"Your project has {printable(types[0][:20])} as its first filament, and the simulator "
@@ -53,6 +48,15 @@ def setting_warnings(config: Config) -> list[str]:
             "Your project has nozzles of different sizes. The set is made for the first."
         )
     return warnings
+
+
+def max_layer_height(config: Config) -> float | None:
+    """To slicers, 0 means three quarters of the nozzle, which is the most that we use."""
+    if (stated := config.number("max_layer_height")) is None:
+        return None
+    limits = PARAMETERS["printer.max_layer_height"].limits
+    assert limits
+    return min(max(stated or limits[1], limits[0]), limits[1])
 
 
 def filament_material(config: Config, index: int) -> str | None:
@@ -109,6 +113,9 @@ def _bed(config: Config, name: str | None) -> Bed:
     key, excluded = "bed_exclude_area", list(known.excluded)
     if key in config.values or config.is_complete:
         excluded = covering_rectangles(read_points(key, config.text(key)))
+    if config.text("enable_wrapping_detection") == "1":  # the nozzle is probed there
+        probed = read_points("wrapping_exclude_area", config.text("wrapping_exclude_area"))
+        excluded += covering_rectangles(probed)
     if len(excluded) > MAX_EXCLUDED:
         raise SettingsError(f"has more than {MAX_EXCLUDED} areas in {key}")
     return Bed(width, depth, height, (round(left, 2), round(front, 2)), tuple(excluded))

@@ -11,6 +11,7 @@ from typing import Any
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.slicers import SLICERS
 from sogo_cad.slicers.config import (
+    HOW_TO_SAVE,
     MAX_BYTES,
     STAMP_NAMES,
     STAMP_VALUE,
@@ -26,10 +27,6 @@ from sogo_cad.slicers.printer import printer_keys, setting_warnings
 from sogo_cad.slicers.privacy import publishable
 from sogo_cad.text import printable
 
-HOW_TO_SAVE = (
-    "In Bambu Studio, OrcaSlicer or PrusaSlicer, choose your printer and filament, add any model, "
-    "use File > Save Project As, and use that .3mf file."
-)
 STORED_NAME = "slicer-settings.json"
 STORED_FORMAT = 1
 
@@ -54,7 +51,8 @@ def names_a_file(printer: str) -> bool:
 def read_project(path: Path) -> Project:
     """Raises InputError. `changes` name the file as printer.project if it can give set.3mf."""
     try:
-        config, removals = publishable(_read_config(path), "Your project", "set.3mf")
+        saved = _read_config(path).without_mixed_filaments()
+        config, removals = publishable(saved, "Your project", "set.3mf")
         keys = printer_keys(config)
         warnings = [*setting_warnings(config), *removals]
     except SettingsError as error:
@@ -64,9 +62,7 @@ def read_project(path: Path) -> Project:
     if config.is_complete:
         keys["project"] = str(path)
     else:
-        warnings.append(
-            f"Your project file holds only some settings, so it gives no set.3mf. {HOW_TO_SAVE}"
-        )
+        warnings.append(f"Your project file {config.why_incomplete}")
     changes = {f"printer.{key}": value for key, value in keys.items()}
     return Project(config, changes, tuple(warnings))
 

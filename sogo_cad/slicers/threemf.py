@@ -44,6 +44,7 @@ def threemf_for(slicer: str, plate: Plate, thumbnail: bytes | None = None) -> by
         return _common_file(plate, thumbnail)
     package = Package(plate.name)
     SLICERS[slicer].add_to_own_file(package, [PrintObject(item) for item in plate.items])
+    SLICERS[slicer].add_towers(package, [plate.tower])
     return package.to_bytes(thumbnail)
 
 

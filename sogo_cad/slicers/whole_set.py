@@ -1,11 +1,8 @@
-"""set.3mf: every plate in one project, with the settings of a project that the user saved."""
+"""Plates as a project, with the settings of one that the user saved. set.3mf has them all."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from sogo_cad.design import Design
 from sogo_cad.parameters.printer import Printer
@@ -13,16 +10,16 @@ from sogo_cad.parameters.values import rgb
 from sogo_cad.parts.catalog import sliceable
 from sogo_cad.plates import Item, Plate
 from sogo_cad.problems import Problem
-from sogo_cad.slicers.config import Config, ProjectPlate, SettingsError, Tower
+from sogo_cad.slicers.config import Config, ProjectPlate
 from sogo_cad.slicers.objects import PrintObject
 from sogo_cad.slicers.outlines import bounding_box
 from sogo_cad.slicers.package import Package
 from sogo_cad.slicers.printer import filament_material
 from sogo_cad.slicers.projects import Project
+from sogo_cad.slicers.threemf import file_names
 
 SET_NAME = "set.3mf"
 MAX_SLOTS = 16  # of filaments, where they can be added
-TOWER_GAP = 6.0  # mm from the parts, for the tower's brim
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,27 @@ def set_file(
         ]
     if config.filament_count == 1:  # so there may be no filament changer
         plates = [(plate.with_swaps(), material) for plate, material in plates]
+    package = Package("Score Four")
+    warnings = _add_project(package, config, plates)
+    return package.to_bytes(None), [*_differences(project, printer), *warnings]
+
+
+def plate_as_project(config: Config, plate: Plate, thumbnail: bytes | None) -> dict[str, bytes]:
+    """The slicer's own file of a plate in two colours, by its name; or nothing.
+
+    A file without settings can neither add a filament nor place the wipe tower.
+    """
+    has_two = config.filament_count > 1 or config.can_add_filaments
+    if not has_two or not any(item.accent for item in plate.items):
+        return {}
+    package = Package(plate.name)
+    _add_project(package, config, [(plate, plate.parts[0].material)])
+    return {file_names(plate)[config.slicer]: package.to_bytes(thumbnail)}
+
+
+def _add_project(
+    package: Package, config: Config, plates: Sequence[tuple[Plate, str]]
+) -> list[str]:
     copies: Counter[Filament] = Counter()
     pairs = []
     for plate, material in plates:
@@ -80,17 +98,21 @@ def set_file(
             for item in plate.items
             for main, accent in [_filaments(item, material)]
         ]
-        placed.append(ProjectPlate(plate.name, objects, _tower(config, plate)))
+        placed.append(ProjectPlate(plate.name, objects, plate.tower))
     # A project is often saved with some other model. What that needed would spoil a thread.
-    off = {k: v for k, v in config.keys.switched_off.items() if config.text(k) not in ("", v[1])}
-    values = assignment.config.values | {key: value for key, (_, value) in off.items()}
-    package = Package("Score Four")
-    package.metadata |= config.stamp
-    warnings = [*assignment.warnings, *_differences(project, printer)]
-    warnings += replace(config, values=values).write_project(package, placed)
+    off, warnings = config.switched_on(config.keys.switched_off), [*assignment.warnings]
     if names := [name for key, (name, _) in off.items() if config.has_effect(key)]:
         warnings.append(f"Unlike your project, {SET_NAME} has no {' and no '.join(names)}.")
-    return package.to_bytes(None), warnings
+    full = [plate.name for plate, _ in plates if not plate.tower]
+    if full and (forcing := config.tower_causes):
+        off |= forcing
+        warnings.append(
+            f"{SET_NAME} has no {' and no '.join(name for name, _ in forcing.values())}: the bed "
+            f"has no room for a wipe tower beside the {full[0]}."
+        )
+    values = assignment.config.values | {key: value for key, (_, value) in off.items()}
+    package.metadata |= config.stamp
+    return warnings + replace(config, values=values).write_project(package, placed)
 
 
 def _filaments(item: Item, material: str) -> tuple[Filament, Filament]:
@@ -143,27 +165,6 @@ def _assign(
         values = config.with_filaments(colors, sources)
     numbers = {filament: slot + 1 for filament, slot in slots.items()}
     return Assignment(replace(config, values=values), numbers, tuple(dict.fromkeys(warnings)))
-
-
-def _tower(config: Config, plate: Plate) -> Tower:
-    """Behind the parts, or beside them if that is roomier.
-
-    The slicer chooses the tower's depth, so on a small bed it may still not fit.
-    """
-    corners = [
-        (pose @ np.append(corner, 1))[:2]
-        for item in plate.items
-        for pose in item.poses
-        for corner in item.mesh.bounds
-    ]
-    (x, y), (right, back) = np.mean(corners, axis=0), np.max(corners, axis=0) + TOWER_GAP
-    width = 60.0
-    with suppress(SettingsError):
-        width = config.number(config.keys.tower_width) or width
-    _, _, bed_right, bed_back = bounding_box(config.outline)
-    if bed_back - back >= bed_right - right - 1:
-        return Tower(x, back, width, is_behind=True)
-    return Tower(right, y, width, is_behind=False)
 
 
 def _differences(project: Project, printer: Printer) -> list[str]:

@@ -12,6 +12,8 @@ from sogo_cad.parameters.values import MAX_BED, MIN_BED
 from sogo_cad.parts.catalog import sliceable
 from sogo_cad.plates import EDGE, Plate, by_plate, lay_out, place
 from sogo_cad.problems import InputError, Problem
+from sogo_cad.slicers.config import Config
+from sogo_cad.slicers.printer import max_layer_height
 from sogo_cad.slicers.prusa.profile import Profile
 
 
@@ -21,6 +23,7 @@ class Room:
 
     centre: tuple[float, float]
     margin: float  # left free for skirt and brim
+    config: Config  # for its wipe tower
 
 
 def _free_rectangle(bed: shapely.Polygon, shape: float) -> tuple[float, float, float, float]:
@@ -46,10 +49,11 @@ def fit_to(design: Design, profile: Profile, parts: Collection[str]) -> tuple[De
     left, front, right, back = (0, 0, 0, 0) if free.is_empty else _free_rectangle(free, shape)
     sides = (right - left, back - front, profile.max_height)
     bed = [min(max(side, MIN_BED), MAX_BED) for side in sides]
-    layer, first = profile.layer_heights
+    (layer, first), thickest = profile.layer_heights, design.printer.max_layer_height
     design = design.changed(
         {"printer.bed": bed, "printer.origin": None, "printer.excluded": None}
         | {"printer.layer_height": layer, "printer.first_layer_height": first}
+        | {"printer.max_layer_height": max_layer_height(profile.config) or thickest}
     )
     token = (size.token.swept_diameter, size.token.swept_diameter, size.token.height)
     needs = {"case": size.case.extents, "board": size.board.extents, "tokens": token}
@@ -67,7 +71,8 @@ def fit_to(design: Design, profile: Profile, parts: Collection[str]) -> tuple[De
             raise (
                 Refusal(problem, design) if min(sides) >= MIN_BED else InputError(problem)
             ) from None
-    return design, Room(((left + right) / 2, (front + back) / 2), margin)
+    centre = (left + right) / 2, (front + back) / 2
+    return design, Room(centre, margin, profile.config)
 
 
 def plates_for(maker: Maker, parts: Collection[str], room: Room | None) -> Iterator[Plate]:
@@ -77,7 +82,8 @@ def plates_for(maker: Maker, parts: Collection[str], room: Room | None) -> Itera
         first = members[0]
         if first.group in parts:
             on = _with_edge(design, room) if room and first.copies > 1 else design
-            for plate in lay_out(maker, members, on.printer.print_bed):
+            towers = room.config.tower_rules(on.printer) if room else None
+            for plate in lay_out(maker, members, on.printer.print_bed, towers):
                 yield _moved(plate, on, room)
 
 
@@ -97,4 +103,4 @@ def _moved(plate: Plate, design: Design, room: Room | None) -> Plate:
         replace(item, spots=tuple(replace(s, x=s.x + x, y=s.y + y) for s in item.spots))
         for item in plate.items
     )
-    return replace(plate, items=tuple(items))
+    return replace(plate, items=tuple(items), tower=plate.tower and plate.tower.moved(x, y))

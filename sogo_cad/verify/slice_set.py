@@ -137,9 +137,8 @@ def slice_set(
         name, in_set = plate.name, plate.parts[0].purpose == "set"
         progress(f"Slicing {name} ({number} of {len(todo)})")
         model = threemf_for(prusa.SLICER.id, plate)
-        gcode = slicer.slice(
-            name, model if profile.path else with_quick_seams(model), profile.config.to_ini()
-        )
+        ini = profile.config.with_tower(plate.tower).to_ini()
+        gcode = slicer.slice(name, model if profile.path else with_quick_seams(model), ini)
         printout = prusa.SLICER.read_gcode(gcode)
         if printout.seconds is None or printout.volume is None:
             raise BuildError(
@@ -162,6 +161,8 @@ def slice_set(
         if profile.path:
             files[f"{name}.gcode"] = gcode
 
+    if profile.path:
+        warnings += [warning for plate in todo for warning in plate.warnings]
     warnings += [*profile.warnings, *_differences(written, profile, todo), *check.warnings()]
     report = SliceReport(
         slicer.program,

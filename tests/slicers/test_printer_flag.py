@@ -18,9 +18,9 @@ def initialised(*flags):
 
 
 def test_later_flag_wins_and_another_printer_unsets_the_files_machine(capsys):
-    path = bambu_project(xy_hole_compensation="0.1")
+    path = bambu_project(filament_type=["TPU", "PLA"])
     assert initialised("--set", "printer.nozzle=0.4", "--printer", path).nozzle == 0.6
-    assert capsys.readouterr().err.count("XY compensation") == 1
+    assert capsys.readouterr().err.count("TPU") == 1
     assert initialised("--printer", path, "--set", "printer.nozzle=0.4").nozzle == 0.4
     Path("sogo.toml").rename("old.toml")
     for first in (["--config", "old.toml"], ["--printer", path]):

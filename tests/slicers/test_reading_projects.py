@@ -22,7 +22,7 @@ def test_bambu_project_gives_the_whole_printer():
     assert found.print_bed == Bed(256, 256, 250, excluded=((0, 0, 18, 28),))
     assert (found.nozzle, found.layer_height, found.first_layer_height) == (0.6, 0.25, 0.3)
     assert (found.name, found.material, found.speed) == ("bambu-p1s", "petg", "fast")
-    assert found.project == "bambu.3mf"
+    assert (found.project, found.thickest_layer) == ("bambu.3mf", 0.42)
     assert read_project(bambu_project()).warnings == ()
 
 
@@ -51,6 +51,49 @@ def test_exported_preset_gets_the_rest_from_its_parent_printer(bundled):
     assert found.print_bed == Bed(256, 256, 256, excluded=((0, 0, 18, 28),))
     assert (found.nozzle, found.project) == (0.6, None)
     assert "no set.3mf" in read_project(path).warnings[0]
+
+
+def prusa_3_project(**sections):
+    configuration = {
+        "printer_settings": {
+            "printer_technology": "FFF",
+            "bed_shape": [[0.0, 0.0], [300.0, 0.0], [300.0, 300.0], [0.0, 300.0]],
+            "max_print_height": 330.0,
+            "start_gcode": "G28",
+        },
+        "print_settings": {
+            "layer_height": 0.25,
+            "first_layer_height": {"value": 120.0, "is_percent": True},
+            "max_layer_height": 0.3,
+            "default_acceleration": 500,
+        },
+        "toolprint_settings": {"max_layer_height": [None], "default_acceleration": [4000]},
+        "filament_settings": {"filament_type": ["PETG"]},
+    }
+    tools = {"0": {"features": {"nozzle_diameter": 0.6}}}
+    preset = {"hw_config": {"legacy_printer_model": "COREONEL", "tools": tools}}
+    project = {"config_containers": [{"configuration": configuration | sections, "preset": preset}]}
+    model = '<model><metadata name="Application">PrusaSlicer-3.0.0-alpha12</metadata></model>'
+    members = {"3D/3dmodel.model": model, "Metadata/PrusaSlicer3_project.json": json.dumps(project)}
+    return archive("three.3mf", members)
+
+
+def test_prusaslicer_3_project_gives_the_printer_but_no_set():
+    found = printer(prusa_3_project())
+    assert (found.name, found.print_bed) == ("prusa-core-one-l", Bed(300, 300, 330))
+    assert (found.nozzle, found.layer_height, found.first_layer_height) == (0.6, 0.25, 0.3)
+    assert (found.material, found.speed, found.thickest_layer) == ("petg", "fast", 0.3)
+    assert found.project is None
+    (warning,) = read_project(prusa_3_project()).warnings
+    assert "PrusaSlicer 3" in warning
+    assert "Save Project As" not in warning
+
+
+def test_area_of_the_clumping_detection_is_kept_free_while_that_is_on():
+    area = {"wrapping_exclude_area": ["153x256", "216x256", "216x235", "153x235"]}
+    assert printer(bambu_project(**area)).excluded == ((0, 0, 18, 28),)
+    probing = printer(bambu_project(**area, enable_wrapping_detection="1"))
+    assert probing.excluded[1:] == ((153, 235, 216, 256),)
 
 
 def test_round_bed_gives_its_inscribed_square():
@@ -107,8 +150,6 @@ def test_speed_follows_the_accelerations(changes, speed):
 @pytest.mark.parametrize(
     ("save", "words"),
     [
-        (lambda: prusa_project(xy_size_compensation="-0.1"), "xy_size_compensation = -0.1"),
-        (lambda: bambu_project(xy_hole_compensation="0.15"), "xy_hole_compensation = 0.15"),
         (lambda: bambu_project(filament_type=["TPU", "PLA"]), "TPU"),
         (lambda: prusa_project(nozzle_diameter="0.4,0.6"), "different sizes"),
         (lambda: prusa_project(post_process='"/bin/upload"'), "scripts"),
@@ -131,6 +172,7 @@ def test_warns_of(save, words):
         (lambda: text_file("a.json", '{"inherits": "Other 0.4 nozzle"}'), "size of a printer's"),
         (lambda: text_file("a.json", '{"a":' * 100_000), "not valid JSON"),
         (lambda: prusa_project(printer_technology="SLA"), "resin"),
+        (lambda: prusa_3_project(printer_settings={"bed_shape": [[0], 7]}), "where a number"),
         (lambda: prusa_project(nozzle_diameter="1.2"), "0.2 to 0.8 mm"),
         (lambda: prusa_project(bed_shape="0x0,5x0,5x5,0x5"), "20 to 2000 mm"),
         (lambda: bambu_project(layer_height="nan"), "where a number belongs"),

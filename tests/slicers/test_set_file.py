@@ -19,10 +19,12 @@ from sogo_cad import Design, InputError
 from sogo_cad.geometry import Mesh
 from sogo_cad.maker import Accent
 from sogo_cad.parameters.beds import Spot
+from sogo_cad.parameters.towers import Tower
+from sogo_cad.parts.catalog import find
 from sogo_cad.parts.printing import Zone
 from sogo_cad.plates import Item, Plate
 from sogo_cad.slicers.projects import read_project
-from sogo_cad.slicers.whole_set import set_file
+from sogo_cad.slicers.whole_set import plate_as_project, set_file
 
 
 def block(bottom, top):
@@ -140,13 +142,48 @@ def test_prusaslicer_beds_are_in_its_order_with_the_players_extruders():
     )
 
 
-def test_wipe_tower_stands_clear_of_the_parts_on_the_roomier_side():
-    config = bambu_settings(written(bambu_project(prime_tower_width="35"))[0])
-    assert len(config["wipe_tower_x"]) == len(PLATES)
-    assert (config["wipe_tower_x"][2], config["wipe_tower_y"][2]) == ("102.5", "111")
-    file, _ = written(prusa_project(), PLATES[:1])
+def test_each_plate_states_the_place_of_its_wipe_tower():
+    plates = [PLATES[0], replace(PLATES[3], tower=Tower(15, 140.5, (8, 133, 46, 172)))]
+    config = bambu_settings(written(bambu_project(), plates)[0])
+    assert (config["wipe_tower_x"][1], config["wipe_tower_y"][1]) == ("15", "140.5")
+    file, _ = written(prusa_project(), plates)
     tower = xml(file, "Metadata/Prusa_Slicer_wipe_tower_information.xml")
-    assert list(tower.attrib.values()) == ["0", "111", "130", "-90"]
+    assert list(tower.attrib.values()) == ["1", "15", "140.5", "0"]
+
+
+def test_smooth_timelapse_stays_on_only_if_every_plate_has_room_for_its_tower():
+    path = bambu_project(timelapse_type="1")
+    roomy = [replace(plate, tower=Tower(165, 215, (158, 208, 196, 246))) for plate in PLATES]
+    file, warnings = written(path, roomy)
+    assert (bambu_settings(file)["timelapse_type"], warnings) == ("1", [])
+    file, (warning,) = written(path, [*roomy[:-1], PLATES[-1]])
+    assert bambu_settings(file)["timelapse_type"] == "0"
+    assert "no smooth timelapse" in warning
+    assert "beside the case" in warning
+
+
+def test_mixed_filament_is_given_to_no_part():
+    mixed = {"filament_is_mixed": ["0", "1"], "filament_mixed_components": ["", "1,1"]}
+    same = {"filament_type": ["PLA", "PLA"], "filament_settings_id": ["My PLA", "My PLA"]}
+    config = bambu_settings(written(bambu_project(**mixed, **same))[0])
+    assert config["filament_is_mixed"] == ["0"] * 5
+    assert config["filament_mixed_components"] == [""] * 5
+    assert config["nozzle_temperature"] == ["250", "260"] * 5
+    assert len(config["flush_volumes_matrix"]) == 25
+
+
+def test_plate_in_two_colours_is_a_project_that_brings_its_second_filament():
+    def files(path, source):
+        source = replace(source, parts=(find("board", Design()),))
+        return plate_as_project(read_project(path).config, source, None)
+
+    path = bambu_project(filament_type=["PLA", "PETG"])
+    file = zipfile.ZipFile(io.BytesIO(files(path, PLATES[3])["tokens-2-bambu.3mf"]))
+    config, (main, _, accent) = bambu_settings(file), filaments(file)["tokens-2"]
+    assert [config["filament_colour"][n - 1] for n in (main, accent)] == ["#0000FF", "#FFFFFF"]
+    assert config["filament_type"][accent - 1] == "PLA"
+    assert not files(path, PLATES[2])
+    assert not files(prusa_project(), PLATES[3])
 
 
 def test_prusaslicer_slices_it_with_the_users_settings_and_runs_no_script(prusa_slicer):
@@ -190,6 +227,8 @@ def read_and_write(path):
         project = read_project(path)
         assert read_project(text_file("again.json", project.to_bytes().decode())).config.values
         written(path, PLATES[2:4])
+        for rule in project.config.tower_rules(Design().changed(project.changes).printer):
+            assert all(map(rule.bed.has_room, (tower.room for tower in rule.places(17))))
         return True
     return False
 

@@ -151,6 +151,8 @@ def test_bambu_finds_the_zones_and_seam_of_every_copy():
     assert len(tokens) == 2
     for own, _, (zone,) in tokens:
         assert (own["name"], own["seam_position"]) == ("a <token> & co", "aligned")
+        assert own["xy_hole_compensation"] == own["xy_contour_compensation"] == "0"
+        assert own["enable_circle_compensation"] == "0"
         assert (zone["sparse_infill_density"], zone["wall_loops"]) == ("10%", "2")
         assert not {"sparse_infill_pattern", "outer_wall_line_width"} & set(zone)
     lower, upper = stepped[2]
@@ -170,6 +172,7 @@ def test_bambu_finds_the_second_filament_and_the_blocker_of_every_copy():
 def test_cura_finds_settings_on_every_mesh():
     common = list(cura_objects(threemf_for("cura", Plate("p", (TOKEN, POST)))))
     assert [mesh["wall_line_count"] for (mesh,) in common] == ["2", "2", "5"]
+    assert {(mesh["xy_offset"], mesh["hole_xy_offset"]) for (mesh,) in common} == {("0", "0")}
     first, second, (post, box) = cura_objects(threemf_for("cura", Plate("p", (BOTH, STEPPED))))
     assert first == second
     assert [mesh.get("extruder_nr") for mesh in first] == ["0", "1", None]
@@ -211,7 +214,7 @@ def test_prusaslicer_prints_the_accent_in_filament_2_or_else_in_the_only_one(sli
     assert radius(two[two.tool == 0]).max() < 10
     assert radius(two[two.tool == 1]).min() > 9.9
     assert np.ptp(two[two.tool == 1].x) > 60  # both copies
-    one = sliced(data)
+    one = sliced(data, "--xy-size-compensation=0.3")  # which the file overrules
     assert set(one.tool) == {0}
     assert radius(one).max() == pytest.approx(radius(two).max(), abs=0.05)
 

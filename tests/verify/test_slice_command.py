@@ -126,7 +126,9 @@ def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(c
 
 
 @pytest.mark.usefixtures("quick_seams")
-def test_xy_compensation_is_caught_and_earlier_gcode_stays(capsys):
+def test_xy_compensation_is_caught_and_earlier_gcode_stays(capsys, monkeypatch):
+    # As if the slicer had passed over the objects' own setting.
+    monkeypatch.setattr("sogo_cad.slicers.prusa.threemf._COMPENSATIONS", ())
     earlier = Path("exports/gcode/board.gcode")
     earlier.parent.mkdir(parents=True)
     earlier.write_text("earlier")

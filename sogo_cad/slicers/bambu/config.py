@@ -4,9 +4,12 @@ import json
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Self
 
 from sogo_cad.parameters.beds import Point
+from sogo_cad.parameters.printer import Printer
+from sogo_cad.parameters.towers import BAMBU_CORNER, PRIME_VOLUME, TowerRule, bambu_rule
 from sogo_cad.slicers.bambu.threemf import add_plates
 from sogo_cad.slicers.config import (
     Archive,
@@ -21,6 +24,7 @@ from sogo_cad.slicers.package import Package
 
 MEMBER = "Metadata/project_settings.config"
 MAX_NOZZLES = 16
+FILAMENT_SECTION = 2.4  # mm²
 FLUSH_VOLUME = "400"  # mm³ between new colours. The slicers work out their own on request
 
 # The settings that have an entry for each filament. The slicers fill any that this misses with
@@ -43,12 +47,6 @@ class BambuConfig(Config):
         bed_height="printable_height",
         first_layer_height="initial_layer_print_height",
         filaments="filament_colour",
-        tower_width="prime_tower_width",
-        xy_compensation=(
-            "xy_contour_compensation",
-            "xy_hole_compensation",
-            "enable_circle_compensation",
-        ),
         switched_off={
             "enable_support": ("supports", "0"),
             "print_sequence": ("printing by object", "by layer"),
@@ -82,13 +80,55 @@ class BambuConfig(Config):
     def has_effect(self, key: str) -> bool:
         return self.text(key) != "disabled_fuzzy"
 
+    @property
+    def tower_causes(self) -> dict[str, tuple[str, str]]:
+        causes = {
+            "timelapse_type": ("smooth timelapse", "0"),
+            "enable_wrapping_detection": ("clumping detection", "0"),
+        }
+        return {} if self.text("enable_prime_tower") == "0" else self.switched_on(causes)
+
+    def without_mixed_filaments(self) -> Self:
+        mixed = dict(enumerate(self.entries("filament_is_mixed")))
+        plain = [slot for slot in range(self.filament_count) if mixed.get(slot) != "1"]
+        if len(plain) in (0, self.filament_count):
+            return self
+        return replace(self, values=_of_filaments(self, plain) | _flush_volumes(self, {}, plain))
+
+    def tower_rules(self, printer: Printer) -> tuple[TowerRule, ...]:
+        if self.text("enable_prime_tower") == "0":
+            return ()
+        rule = bambu_rule(printer.name, printer.print_bed, printer.layer_height)
+        volume = self.largest("filament_prime_volume", self.largest("prime_volume", PRIME_VOLUME))
+        if len(self.entries("nozzle_diameter")) > 1:
+            volume = 2 * volume + FILAMENT_SECTION * self.largest("filament_change_length", 10)
+        elif self.text("purge_in_prime_tower") == "1" and not self.can_add_filaments:
+            volume += float(FLUSH_VOLUME) * self.largest("flush_multiplier", 1)
+        spacing = self.largest("wipe_tower_extra_spacing", 150)  # OrcaSlicer's name for the gap
+        area = volume * self.largest("prime_tower_infill_gap", spacing) / 100 / printer.layer_height
+        is_square = self.text("prime_tower_rib_wall") == "1"
+        is_square |= self.text("wipe_tower_wall_type") == "rib"
+        rule = replace(
+            rule,
+            corner=(
+                0 if self.text("printer_structure") == "i3" else rule.corner[0],
+                rule.corner[1],
+            ),
+            area=area,
+            width=None if is_square else self.largest("prime_tower_width", 35),
+            brim=self.largest("prime_tower_brim_width", rule.brim),
+            movable=True,
+            always=bool(self.tower_causes),
+        )
+        return (rule,)
+
     def with_filaments(self, colors: Mapping[int, str], sources: Sequence[int]) -> Values:
-        values = _with_copies(self, sources[self.filament_count :])
+        values = _of_filaments(self, sources)
         for key in ("filament_colour", "filament_multi_colour"):
             if key in values:
                 old = dict(enumerate(self.entries(key)))
                 values[key] = [colors.get(slot, old.get(slot, "")) for slot in range(len(sources))]
-        return values | _flush_volumes(self, colors, len(sources))
+        return values | _flush_volumes(self, colors, sources)
 
     def plate_offsets(self, width: float, depth: float, count: int) -> list[Point]:
         columns = math.ceil(math.sqrt(count))
@@ -98,41 +138,41 @@ class BambuConfig(Config):
     def write_project(self, package: Package, plates: Sequence[ProjectPlate]) -> list[str]:
         add_plates(package, {plate.name: plate.objects for plate in plates})
         package.metadata["BambuStudio:3mfVersion"] = "1"
-        towers = [plate.tower for plate in plates]  # they are narrow, and do not turn
-        lefts = [tower.x - tower.width / 2 if tower.is_behind else tower.x for tower in towers]
+        # The slicer moves the usual corner onto the bed, should a plate get a tower later.
+        corners = [(p.tower.x, p.tower.y) if p.tower else BAMBU_CORNER for p in plates]
         values = self.values | {
-            "wipe_tower_x": [f"{round(left, 1):g}" for left in lefts],
-            "wipe_tower_y": [f"{round(tower.y, 1):g}" for tower in towers],
+            "wipe_tower_x": [f"{x:g}" for x, _ in corners],
+            "wipe_tower_y": [f"{y:g}" for _, y in corners],
+            "wipe_tower_rotation_angle": "0",
         }
         package.members[MEMBER] = json.dumps(values, indent=4) + "\n"
         return []
 
 
-def _with_copies(config: Config, copied: Sequence[int]) -> Values:
-    """With these filaments, which count from 0, repeated after the last one."""
+def _of_filaments(config: Config, chosen: Sequence[int]) -> Values:
+    """With these of its filaments, which count from 0 and may come more than once."""
     count, values = config.filament_count, dict(config.values)
     # Some settings have an entry for each kind of nozzle. This says whose each entry is.
     owners = config.entries("filament_self_index")
-    variants = [[i for i, owner in enumerate(owners) if owner == str(f + 1)] for f in copied]
+    variants = [[i for i, owner in enumerate(owners) if owner == str(f + 1)] for f in chosen]
     for key, value in config.values.items():
         if isinstance(value, str) or key in _PRINTER_KEYS or not value:
             continue
         if key in ("inherits_group", "different_settings_to_system") and len(value) == count + 2:
             # The print settings come first, then the filaments, then the printer.
-            values[key] = [*value[:-1], *(value[f + 1] for f in copied), value[-1]]
+            values[key] = [value[0], *(value[f + 1] for f in chosen), value[-1]]
         elif key == "filament_self_index":
-            numbered = enumerate(variants, count + 1)
-            values[key] = value + [str(number) for number, rows in numbered for _ in rows]
+            values[key] = [str(number) for number, rows in enumerate(variants, 1) for _ in rows]
         elif _FILAMENT_KEY.search(key) or key == "flush_volumes_vector":
             if len(value) == len(owners) and key != "flush_volumes_vector":
-                values[key] = value + [value[row] for rows in variants for row in rows]
+                values[key] = [value[row] for rows in variants for row in rows]
             elif len(value) % count == 0:
                 size = len(value) // count
-                values[key] = value + [value[f * size + i] for f in copied for i in range(size)]
+                values[key] = [value[f * size + i] for f in chosen for i in range(size)]
     return values
 
 
-def _flush_volumes(config: Config, colors: Mapping[int, str], count: int) -> Values:
+def _flush_volumes(config: Config, colors: Mapping[int, str], sources: Sequence[int]) -> Values:
     """A square table for each nozzle. What was worked out for other colours no longer holds."""
     old, old_count = config.entries("flush_volumes_matrix"), config.filament_count
     tables, rest = divmod(len(old), old_count**2)
@@ -142,10 +182,10 @@ def _flush_volumes(config: Config, colors: Mapping[int, str], count: int) -> Val
             return "0"
         if rest or before in colors or after in colors:
             return FLUSH_VOLUME
-        return old[(table * old_count + before) * old_count + after]
+        return old[(table * old_count + sources[before]) * old_count + sources[after]]
 
     if not old:
         return {}
-    slots, tables = range(count), 1 if rest else min(tables, MAX_NOZZLES)
+    slots, tables = range(len(sources)), 1 if rest else min(tables, MAX_NOZZLES)
     matrix = [volume(table, a, b) for table in range(tables) for a in slots for b in slots]
     return {"flush_volumes_matrix": matrix}

@@ -18,6 +18,7 @@ _NAMES = ZoneNames(
     # Bambu Studio's word. OrcaSlicer has renamed it, and still reads this.
     rectilinear={"sparse_infill_pattern": "zig-zag"},
 )
+_COMPENSATIONS = ("xy_contour_compensation", "xy_hole_compensation", "enable_circle_compensation")
 # Normal supports stand straight below their overhangs. Trees could grow through a token's bore.
 _SUPPORTS = {
     "enable_support": "1",
@@ -62,7 +63,7 @@ def _add_copies(
     package: Package, obj: PrintObject, parts: list[int]
 ) -> tuple[list[int], list[str]]:
     """The ids of the copies, and their entries for model_settings.config."""
-    settings = obj.settings(_SUPPORTS)
+    settings = obj.settings(_COMPENSATIONS, _SUPPORTS)
     body = _metadata(settings)
     for part, volume in zip(parts, obj.volumes, strict=True):
         kind = "support_blocker" if volume.blocks_supports else "normal_part"

@@ -90,6 +90,8 @@ def _settings_of(item: Item) -> Options:
         "bottom_thickness": f"{zones[0].bottom_skin:g}",
         "z_seam_type": "sharpest_corner",
         "z_seam_corner": "z_seam_corner_inner",
+        "xy_offset": "0",
+        "hole_xy_offset": "0",
     }
     if width := zones[-1].line_width:
         settings |= dict.fromkeys(("wall_line_width_0", "wall_line_width_x"), f"{width:g}")

@@ -9,6 +9,7 @@ SLICER = Slicer(
     name="PrusaSlicer",
     add_to_common_file=threemf.add_settings,
     add_to_own_file=threemf.add_objects,
+    add_towers=threemf.add_towers,
     read_project=PrusaConfig.from_archive,
     config=PrusaConfig,
     wrote_gcode=gcode.wrote,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sogo_cad.geometry import Mesh
+from sogo_cad.parameters.towers import Tower
 from sogo_cad.parameters.values import rgb
 from sogo_cad.slicers.objects import Options, PrintObject, Volume, ZoneNames, height_ranges
 from sogo_cad.slicers.package import Package, quoted, xml_document
@@ -18,6 +19,7 @@ _NAMES = ZoneNames(
     line_widths=("perimeter_extrusion_width", "external_perimeter_extrusion_width"),
     rectilinear={"fill_pattern": "rectilinear"},
 )
+_COMPENSATIONS = ("xy_size_compensation",)
 # Snug supports stand straight below their overhangs. Trees could grow through a token's bore.
 _SUPPORTS = {
     "support_material": "1",
@@ -45,6 +47,17 @@ def add_settings(package: Package, objects: Mapping[int, PrintObject]) -> None:
     """`objects` are by the id of their mesh, in the order of those."""
     _add_object_settings(package, objects)
     _add_color_changes(package, [list(objects.values())])
+
+
+def add_towers(package: Package, towers: Sequence[Tower | None]) -> None:
+    """`towers` are by bed. One root element for each."""
+    if any(towers):
+        package.members["Metadata/Prusa_Slicer_wipe_tower_information.xml"] = "".join(
+            f'<wipe_tower_information bed_idx="{bed}" position_x="{tower.x:g}" '
+            f'position_y="{tower.y:g}" rotation_deg="0"/>\n'
+            for bed, tower in enumerate(towers)
+            if tower
+        )
 
 
 def _add_color_changes(package: Package, beds: Sequence[Sequence[PrintObject]]) -> None:
@@ -90,7 +103,7 @@ def _object_xml(mesh_id: int, obj: PrintObject) -> list[str]:
             for key, value in settings.items()
         ]
 
-    settings = obj.settings(_SUPPORTS)
+    settings = obj.settings(_COMPENSATIONS, _SUPPORTS)
     lines, first = [f'<object id="{mesh_id}">', *metadata("object", settings)], 0
     for volume in obj.volumes:
         kind = "SupportBlocker" if volume.blocks_supports else "ModelPart"
