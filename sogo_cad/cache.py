@@ -4,35 +4,28 @@ import hashlib
 import json
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Self
 
 MAX_BYTES = 300_000_000  # bytes; the entries that were used longest ago go first
-LIBRARIES = (
-    *("cadquery", "cadquery-ocp", "manifold3d", "numpy", "fonttools", "scipy", "shapely"),
-    *("DracoPy", "meshopt", "fast-simplification", "contourpy"),
-    *("trimesh", "vtk", "typst", "pillow", "pi-heif", "opencv-python-headless"),
-)
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.entry|tmp\w+\.entry")
 
 
 @cache
 def _code() -> bytes:
-    """A digest of this package and of the versions of the libraries that shape its results."""
-    digest = hashlib.sha256()
-    package = Path(__file__).parent
-    for path in sorted(package.rglob("*")):
-        if "__pycache__" not in path.parts and path.is_file():
+    """A digest of this package, and of the names and versions of the installed libraries."""
+    libraries = {found.name for folder in sys.path for found in Path(folder).glob("*.dist-info")}
+    digest = hashlib.sha256(ascii(sorted(libraries)).encode())
+    for folder, folders, names in os.walk(Path(__file__).parent):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(names):
             with suppress(FileNotFoundError):  # an editor's temporary file
-                digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
-    for library in LIBRARIES:
-        with suppress(PackageNotFoundError):
-            digest.update(f"{library} {version(library)}".encode())
+                digest.update(os.fsencode(name) + Path(folder, name).read_bytes())
     return digest.digest()
 
 
@@ -44,6 +37,7 @@ class ByteCache:
 
     def __init__(self, folder: Path | None, limit: int = MAX_BYTES) -> None:
         self.folder, self.limit = folder, limit
+        self._room = 0  # bytes that can be added before the folder is looked through again
 
     @classmethod
     def usual(cls) -> Self:
@@ -61,6 +55,10 @@ class ByteCache:
 
     def json(self, inputs: object, make: Callable[[], Any]) -> Any:
         return json.loads(self.data(inputs, lambda: json.dumps(make()).encode()))
+
+    def has(self, inputs: object) -> bool:
+        """Without reading the entry, so it may still turn out to be damaged."""
+        return self.folder is not None and os.path.isfile(self.folder / _name(inputs))  # noqa: PTH113
 
     def get(self, inputs: object) -> bytes | None:
         if self.folder is None:
@@ -83,7 +81,9 @@ class ByteCache:
             with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".entry", delete=False) as new:
                 new.write(_checksum(path, data) + data)
             Path(new.name).replace(path)  # another build sees the whole entry or none
-            self._trim(self.folder)
+            self._room -= len(data) + 32
+            if self._room < 0:
+                self._trim(self.folder)
 
     def _trim(self, folder: Path) -> None:
         entries = []
@@ -96,6 +96,7 @@ class ByteCache:
             total += size
             if total > self.limit:
                 Path(path).unlink(missing_ok=True)
+        self._room = self.limit - total
 
 
 def _name(inputs: object) -> str:

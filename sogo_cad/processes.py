@@ -9,8 +9,8 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
@@ -113,6 +113,11 @@ class Child:
         result: Result = answer[1]
         return result
 
+    def finish(self) -> None:
+        """Wait until the jobs that were posted are done, or the process has ended."""
+        with suppress(ChildError):
+            self.call(bool)
+
     def kill(self) -> None:
         """Any thread may call this, to end another's wait in `call`."""
         self._process.kill()
@@ -155,20 +160,6 @@ class _Fork:
 def can_work_ahead() -> bool:
     """It pays only with a second core, and a child that need not load the libraries again."""
     return sys.platform == "linux" and _can_fork() and len(os.sched_getaffinity(0)) > 1
-
-
-@contextmanager
-def ahead(job: Callable[[], object]) -> Iterator[None]:
-    """Do `job` in a child while the block runs, and wait for it at the end.
-
-    Its result counts only through the cache. If it fails, whoever needs that result works it out
-    again, and then meets the error.
-    """
-    with Child() as child:
-        child.post(job)
-        yield
-        with suppress(ChildError):
-            child.call(bool)  # answered once the job before it is done
 
 
 def report_step(step: str) -> None:

@@ -53,10 +53,12 @@ def test_entry_depends_on_inputs_and_code(tmp_path, monkeypatch):
     assert cache.get(("a", 0.1)) is None
 
 
-def test_code_digest_follows_the_kernels_version(monkeypatch):
-    before = cache_module._code()
-    real = cache_module.version
-    monkeypatch.setattr(cache_module, "version", lambda n: "0" if n == "cadquery-ocp" else real(n))
+def test_code_digest_follows_the_kernels_version(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (installed := tmp_path / "cadquery_ocp-7.9.dist-info").mkdir()
+    before = cache_module._code.__wrapped__()
+    assert cache_module._code.__wrapped__() == before
+    installed.rename(tmp_path / "cadquery_ocp-8.0.dist-info")
     assert cache_module._code.__wrapped__() != before
 
 

@@ -36,11 +36,13 @@ with Child() as child:
     assert outcome(child, os.getpid) is ChildError
 with Child() as child:
     assert outcome(child, partial(time.sleep, 600), timeout=0.05) is ChildTimeoutError
-with processes.ahead(partial(os.mkdir, "ahead")):
-    pass
+with Child() as child:
+    child.post(partial(os.mkdir, "ahead"))
+    child.finish()
 assert os.path.isdir("ahead")
 try:
-    with processes.ahead(partial(time.sleep, 600)):
+    with Child() as child:
+        child.post(partial(time.sleep, 600))
         raise KeyboardInterrupt
 except KeyboardInterrupt:
     print("interrupted")
@@ -65,8 +67,9 @@ from sogo_cad import Design, processes
 from sogo_cad.geometry.lettering import outline
 processes.allow_forks()
 Design(case={"text": "Mira"})
-with processes.ahead(partial(outline, "Mira", 5)):
-    pass
+with processes.Child() as child:
+    child.post(partial(outline, "Mira", 5))
+    child.finish()
 assert outline("Mira", 5).area() > 0
 """
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # a second thread rules out a fork

@@ -5,32 +5,27 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from sogo_cad import preflight, processes, simulation
+from sogo_cad import preflight, simulation
 from sogo_cad.design import Design, paths
 from sogo_cad.geometry import Cache
-from sogo_cad.geometry.kernel import load_kernel
 from sogo_cad.maker import Maker
 from sogo_cad.output import inputs, layout, manifest, notes, ring_tokens
-from sogo_cad.output.card import token_pictures
 from sogo_cad.output.costs import Estimate, plate_costs
 from sogo_cad.output.delivery import Delivery, Destination, Replaced
 from sogo_cad.output.folder import refuse_unless_folder, reserved
 from sogo_cad.output.manifest import Output
 from sogo_cad.output.outputs import Outputs
 from sogo_cad.output.pictures import NO_OPENGL, Painter
+from sogo_cad.output.second_core import SecondCore
 from sogo_cad.parameters.values import read_words
-from sogo_cad.parts.catalog import catalog, find, groups
-from sogo_cad.parts.part import Recipe
-from sogo_cad.parts.recipes import inputs_of
-from sogo_cad.plates import lay_out, with_brim
+from sogo_cad.parts.catalog import catalog, groups
+from sogo_cad.plates import with_brim
 from sogo_cad.problems import BuildError, InputError
-from sogo_cad.sheets import Sheets
 from sogo_cad.slicers.projects import read_project
 from sogo_cad.slicers.whole_set import SET_NAME, whole_set
 from sogo_cad.tolerance import Report
@@ -164,21 +159,20 @@ def _build(
         refuse_unless_folder(folder)
     manifest.read(to.folder / manifest.FILE_NAME)  # refuses a foreign one before the work
 
-    with ExitStack() as second_core, Painter(cache) as painter:
+    maker = Maker(design, cache, progress)
+    with Painter(cache) as painter:
         drawn = ("drawn", inputs.digests(design)[inputs.PREVIEW], sorted(order.groups))
-        if set(order.groups) - {RULES, GUIDE} and cache.get(drawn) is None:
+        if set(order.groups) - {RULES, GUIDE} and not cache.has(drawn):
             painter.warm_up()  # on another core, while the kernel loads
-        else:
-            _simulate_ahead(design, cache, second_core)
-        maker = Maker(design, cache, progress)
-        outputs = Outputs(maker, order.formats, painter, project.config if project else None)
-        _make(maker, order, outputs, progress)
-        design = maker.design
-        if order.partial:
-            _renew_cards_and_preview(outputs, Delivery(design, to, cache).outdated)
-        costs = plate_costs(outputs.plates, design, cache)
-        files = outputs.finish()
-        second_core.close()
+        # With the board the case is made too, to try the one on the other.
+        with SecondCore(maker, RULES in order.groups, "board" in order.groups) as second_core:
+            outputs = Outputs(maker, order.formats, painter, project.config if project else None)
+            _make(maker, order, outputs, second_core, progress)
+            design = maker.design
+            if order.partial:
+                _renew_cards_and_preview(outputs, Delivery(design, to, cache).outdated)
+            costs = plate_costs(outputs.plates, design, cache)
+            files = outputs.finish(before_rules=second_core.wait_for_paperwork)
         report = simulation.report_on(maker)
         cache.put(drawn, b"")
     if report.is_hopeless and not order.force and not set(order.groups) <= ALWAYS_BUILT:
@@ -248,25 +242,29 @@ def _renew_cards_and_preview(outputs: Outputs, outdated: set[str]) -> None:
             outputs.add_preview()
 
 
-def _make(maker: Maker, order: _Order, outputs: Outputs, progress: Progress) -> None:
+def _make(
+    maker: Maker, order: _Order, outputs: Outputs, second_core: SecondCore, progress: Progress
+) -> None:
     """What a user's text or model may have refused comes first."""
     wanted = order.groups
-    with ExitStack() as second_core:
-        if "board" in wanted:  # the case is then made too, to try it on the board
-            _work_ahead(maker, RULES in wanted, second_core)
-        if RULES in wanted:
-            progress("Making the rules")
-            outputs.add_rules()
-        maker.choose_shapes()
-        parts = [part for part in maker.parts if part.group in wanted]
-        parts.sort(key=lambda part: (part.group != "tokens", part.group == "case"))
-        for group, members in groupby(parts, lambda part: part.group):
-            progress(f"Making the {group}")
-            if group == "case":
-                second_core.close()
-            outputs.add_parts(list(members))
-    if {"board", "tokens", "case"} <= set(wanted):
-        outputs.add_preview()
+    if RULES in wanted:
+        progress("Making the rules")
+        outputs.add_rules()
+    maker.choose_shapes()
+    # The coupon is made while the preview is drawn.
+    turn = {"tokens": 0, "case": 2, "coupon": 3}
+    parts = [part for part in maker.parts if part.group in wanted]
+    parts.sort(key=lambda part: turn.get(part.group, 1))
+    for group, members in groupby(parts, lambda part: part.group):
+        progress(f"Making the {group}")
+        if group == "case":
+            second_core.wait_for_case()
+        outputs.add_parts(list(members))
+        if group == "tokens":
+            second_core.tokens_are_made()
+        if group == "case" and {"board", "tokens"} <= set(wanted):
+            outputs.add_preview()
+    second_core.wait_for_case()
     if "board" in wanted or "case" in wanted:
         maker.check_closed_set()
     if ring_tokens.GROUP in wanted:
@@ -274,30 +272,3 @@ def _make(maker: Maker, order: _Order, outputs: Outputs, progress: Progress) -> 
         outputs.add_ring_parts()
     if order.to_publish:
         outputs.add_picture_of_plates()
-
-
-def _simulate_ahead(design: Design, cache: Cache, second_core: ExitStack) -> None:
-    """For a rebuild, whose tokens are cached. A remix's design is not settled until it is made."""
-    if all(shape.is_standard for shape in design.tokens.shapes) and processes.can_work_ahead():
-        second_core.enter_context(processes.ahead(partial(simulation.cached_report, design, cache)))
-
-
-def _work_ahead(maker: Maker, with_rules: bool, second_core: ExitStack) -> None:
-    """Lay out the rules while the kernel loads, then start on the case, which takes longest."""
-    design, cache, case = maker.design, maker.cache, find("case", maker.design)
-    assert isinstance(case.recipe, Recipe)
-    if not processes.can_work_ahead() or case.recipe.edit or cache.get(inputs_of(case.recipe)):
-        return
-    with processes.ahead(partial(Sheets, design, cache) if with_rules else bool):
-        load_kernel()
-    second_core.enter_context(processes.ahead(partial(_second_half, design, cache, with_rules)))
-
-
-def _second_half(design: Design, cache: Cache, with_rules: bool) -> None:
-    """The case, and then what follows from the tokens, which the first core has made by then."""
-    maker = Maker(design, cache)
-    plate_costs(lay_out(maker, [find("case", design)]), design, cache)
-    if all(shape.is_standard for shape in design.tokens.shapes):  # a remix may take much longer
-        if with_rules:
-            Sheets(design, cache).pdfs(token_pictures(design, cache))
-        simulation.cached_report(design, cache)

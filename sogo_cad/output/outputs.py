@@ -119,11 +119,15 @@ class Outputs:
             groups += [replace(group, mesh=mesh, color=color) for mesh, color in pieces]
         return groups
 
-    def finish(self) -> list[Output]:
+    def finish(self, before_rules: Callable[[], None]) -> list[Output]:
+        """The rules come last, since another process may still be setting them."""
         for plate in self.plates:
             for item in plate.items:
                 item.mesh.free_solid()
-        return [output for _, write in self._writers for output in write()]
+        rules = [write for subject, write in self._writers if subject == inputs.RULES]
+        files = [file for _, write in self._writers if write not in rules for file in write()]
+        before_rules()
+        return [*(file for write in rules for file in write()), *files]
 
     def _add(
         self,

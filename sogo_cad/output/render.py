@@ -129,7 +129,7 @@ def draw(size: tuple[int, int], groups: list[Any]) -> bytes:
     pixels = vtkUnsignedCharArray()
     window.GetPixelData(0, 0, width - 1, height - 1, 0, pixels, 0)
     rows = vtk_to_numpy(pixels).reshape(height, width, 3)[::-1]
-    if (rows == rows[0, 0]).all():
+    if (rows[::4, ::4] == rows[0, 0]).all():
         raise RuntimeError("OpenGL drew nothing")
     colors = np.asarray(Image.fromarray(rows).reduce(2)) * _shade(window, renderer)[:, :, None]
     png = io.BytesIO()
