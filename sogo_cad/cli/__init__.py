@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from sogo_cad.cli.output import say
+from sogo_cad.cli.output import in_words, say
 from sogo_cad.cli.startup import speed_up
-from sogo_cad.cli.words import in_words
 from sogo_cad.problems import BuildError, InputError
 from sogo_cad.spelling import suggestion
 

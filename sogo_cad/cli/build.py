@@ -6,17 +6,20 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sogo_cad.cli.check import say_figures
 from sogo_cad.cli.current import current, remember
 from sogo_cad.cli.options import add_design_arguments, add_json_argument, add_verbose_argument
-from sogo_cad.cli.output import progress, say, say_json, warn
-from sogo_cad.cli.words import in_words
+from sogo_cad.cli.output import in_words, progress, say, say_json, warn
 from sogo_cad.design import Design
 from sogo_cad.parts.catalog import groups
 from sogo_cad.problems import InputError
 
-MAX_NAMES = 12  # of removed files; --json has all
+if TYPE_CHECKING:
+    from sogo_cad.output.build import BuildResult
+
+MAX_NAMES = 12  # of removed files; --verbose has all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -85,8 +88,8 @@ def run(arguments: argparse.Namespace) -> int:
     for warning in warnings:
         if warning not in in_result:
             warn(warning)
-    replaced = result.replaced
     if arguments.json:
+        replaced = result.replaced
         say_json(
             {
                 "folder": str(result.folder),
@@ -102,24 +105,18 @@ def run(arguments: argparse.Namespace) -> int:
             }
         )
         return 0
-    for note in result.notes:
-        say(note)
-    say()
-    for label, value in summary(design):
-        say(f"  {label:<14}{value}")
-    say()
-    if total := result.estimate.total:
-        say(f"The set takes about {total}. {result.estimate.assumption}")
+    _say_result(result, archive, arguments.verbose)
+    if chosen.is_changed or arguments.verbose:  # so that a flag which was misunderstood shows
+        say()
+        for label, value in summary(design):
+            say(f"  {label:<14}{value}")
+    if arguments.verbose:
+        say_figures(result.report)
+    return 0
+
+
+def _say_result(result: "BuildResult", archive: Path | None, verbose: bool) -> None:
     say(in_words(result.report.result))
-    if replaced:
-        say(f"This replaces another design in {result.folder}. {replaced.fit}")
-        if replaced.changed_plates:
-            say(f"If you printed these, print them again: {', '.join(replaced.changed_plates)}.")
-        say(f"The earlier design is kept. To go back: {replaced.go_back}")
-    if result.removed:
-        names = [os.path.relpath(path, result.folder) for path in result.removed]
-        more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
-        say(f"Removed, as outdated or moved: {', '.join(names[:MAX_NAMES])}{more}")
     folders = dict.fromkeys(path.parent for path in reversed(result.files))
     outermost = [f for f in folders if not any(other in f.parents for other in folders)]
     where = " and ".join("this folder" if f == Path() else str(f) for f in outermost)
@@ -127,9 +124,19 @@ def run(arguments: argparse.Namespace) -> int:
     say(f"Wrote {len(result.files)} files to {where}. Start with {guide}.")
     if archive:
         say(f"Packed the set into {archive}.")
-    if arguments.verbose:
-        say_figures(result.report)
-    return 0
+    if total := result.estimate.total:
+        say(f"The set takes about {total}. {result.estimate.assumption}")
+    for note in result.notes:
+        say(note)
+    if replaced := result.replaced:
+        say(f"This replaces another design in {result.folder}. {replaced.fit}")
+        if replaced.changed_plates:
+            say(f"If you printed these, print them again: {', '.join(replaced.changed_plates)}.")
+        say(f"The earlier design is kept. To go back: {replaced.go_back}")
+    if names := [os.path.relpath(path, result.folder) for path in result.removed]:
+        shown = names if verbose else names[:MAX_NAMES]
+        more = f" and {len(names) - len(shown)} more" if names != shown else ""
+        say(f"Removed, as outdated or moved: {', '.join(shown)}{more}")
 
 
 def _zip_path(given: Path) -> Path:

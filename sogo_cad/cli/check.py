@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from sogo_cad.cli.current import Current, current
 from sogo_cad.cli.options import add_design_arguments, add_json_argument, add_verbose_argument
-from sogo_cad.cli.output import progress, say, say_json, warn
-from sogo_cad.cli.words import in_words
+from sogo_cad.cli.output import in_words, progress, say, say_json, warn
 from sogo_cad.parameters.values import read_count
 from sogo_cad.problems import InputError
 

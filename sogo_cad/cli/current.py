@@ -16,6 +16,7 @@ from sogo_cad.cli.options import changes
 from sogo_cad.cli.output import say
 from sogo_cad.design import Design, paths, presets
 from sogo_cad.design.file import FILE_NAME, read_data
+from sogo_cad.design.model import filled_in
 from sogo_cad.output import manifest, record
 from sogo_cad.parameters.printer import MACHINE_KEYS
 from sogo_cad.parameters.values import read_count
@@ -132,15 +133,11 @@ def _with_own_files(data: dict[str, Any], manifest_path: Path) -> Design:
 
 
 def _file_values() -> Values | None:
-    """Every value of sogo.toml, unchecked: it may need flags to be a design that can exist."""
-    if not FILE.is_file():
-        return None
-    values = _flat(read_data(FILE))
-    return _defaults(values["format"]) | values
+    return _flat(filled_in(read_data(FILE))) if FILE.is_file() else None
 
 
 def _defaults(format: Any) -> Values:
-    return _flat(Design.model_validate({"format": format}).to_data())
+    return _flat(filled_in({"format": format}))
 
 
 def _flat(data: dict[str, Any]) -> Values:

@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any, TextIO
 
-from sogo_cad.cli.words import in_words
+from sogo_cad.problems import Changes, Problem, as_flags
 from sogo_cad.text import printable
 
 
@@ -25,3 +25,19 @@ def warn(text: str) -> None:
 
 def say_json(document: Any) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def in_words(message: str) -> str:
+    """A problem with each fix spelt by the flags that people know."""
+    return Problem.of(message).worded(spell=_flags)
+
+
+def _flags(changes: Changes) -> str:
+    from sogo_cad.parts.sections import FLAGS  # pydantic is too slow to load for --help
+
+    return " ".join(
+        f"{FLAGS[key][0]} {value:g}"
+        if key in FLAGS and isinstance(value, int | float)
+        else as_flags({key: value})
+        for key, value in changes.items()
+    )

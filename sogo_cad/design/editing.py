@@ -10,9 +10,9 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Comment, Table
 
 from sogo_cad.design.file import read_data, read_toml_text, record_table, toml_value, value_in
-from sogo_cad.design.model import Design
+from sogo_cad.design.model import Design, filled_in
 from sogo_cad.parts.coupon import record
-from sogo_cad.parts.sections import PARAMETERS, SECTIONS
+from sogo_cad.parts.sections import PARAMETERS
 from sogo_cad.problems import InputError
 
 KEYS = (*PARAMETERS, record.KEY)
@@ -24,9 +24,7 @@ def differences(path: Path, design: Design) -> dict[str, tuple[Any, Any]]:
     try:
         stored = Design.load(path).to_data(path.parent)
     except InputError:  # it is a design only together with flags
-        stored = read_data(path)
-        usual = Design(format=stored["format"]).to_data()
-        stored |= {name: usual[name] | stored.get(name, {}) for name in SECTIONS}
+        stored = filled_in(read_data(path))
     values = {key: (value_in(stored, key), value_in(wanted, key)) for key in KEYS}
     return {key: (old, new) for key, (old, new) in values.items() if old != new}
 

@@ -85,6 +85,13 @@ class Design(Sections):
         )
 
 
+def filled_in(data: dict[str, Any]) -> dict[str, Any]:
+    """A file's data with its format's defaults, unchecked: it may be a design only with flags."""
+    usual = Design.model_validate({"format": data["format"]}).to_data()
+    tables = {name: table for name in SECTIONS if isinstance(table := data.get(name), dict)}
+    return usual | data | {name: usual[name] | table for name, table in tables.items()}
+
+
 def _refuse_damaged_record(error: ValidationError) -> None:
     for place in (problem["loc"] for problem in error.errors()):
         if place[:1] == (record.KEY,):

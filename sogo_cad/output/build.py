@@ -16,7 +16,8 @@ from sogo_cad.geometry import Cache
 from sogo_cad.maker import Maker
 from sogo_cad.output import inputs, layout, manifest, notes, ring_tokens
 from sogo_cad.output.costs import Estimate, plate_costs
-from sogo_cad.output.delivery import Delivery, Destination, Replaced
+from sogo_cad.output.delivery import Delivery, Destination
+from sogo_cad.output.earlier import Replaced
 from sogo_cad.output.folder import refuse_unless_folder, reserved
 from sogo_cad.output.manifest import Output
 from sogo_cad.output.outputs import Outputs

@@ -1,8 +1,12 @@
-"""What a change of design means for parts that are printed already."""
+"""How two designs differ, and what that means for parts that are printed already."""
+
+from pathlib import Path
 
 from sogo_cad.design import Design
 from sogo_cad.maker import part_inputs
 from sogo_cad.parts.catalog import catalog
+from sogo_cad.parts.sections import PARAMETERS
+from sogo_cad.problems import InputError
 
 
 def fit_of(design: Design) -> str:
@@ -30,6 +34,28 @@ def changed_plates(old: Design, new: Design) -> list[str]:
     before = [part_inputs(part) for part in catalog(old)]
     parts = (part for part in catalog(new) if part.purpose == "set" and part.plate)
     return list(dict.fromkeys(str(p.plate) for p in parts if part_inputs(p) not in before))
+
+
+def difference(saved: Path, built: Design) -> str:
+    """Between a design file and what was built, in words. Empty if there is none."""
+    try:
+        theirs, ours = (d.with_paths(lambda n: Path(n).name) for d in (Design.load(saved), built))
+    except InputError:
+        return "it is not a design by itself"
+    # What `build` chose for a shape counts only where the file has a choice of its own.
+    shapes = (
+        shape.model_copy(
+            update={
+                key: getattr(other, key)
+                for key in ("fit", "up", "view", "object", "sha256")
+                if key == "sha256" or getattr(shape, key) in (None, "auto")
+            }
+        )
+        for shape, other in zip(theirs.tokens.shapes, ours.tokens.shapes, strict=True)
+    )
+    theirs = theirs.with_shapes(*shapes)
+    keys = [key for key in PARAMETERS if theirs.value(key) != ours.value(key)]
+    return f"it differs in {', '.join(keys)}" if keys else ""
 
 
 def _thread(design: Design) -> tuple[float, ...]:

@@ -1,7 +1,6 @@
 """Putting a build's files in their folder, which then holds that design and no other."""
 
 import os
-import shlex
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,9 +13,9 @@ from sogo_cad.design import file as design_file
 from sogo_cad.geometry import Cache
 from sogo_cad.output import changes, earlier, inputs, layout, manifest, record, sources
 from sogo_cad.output.costs import PlateCost, costs_in
+from sogo_cad.output.earlier import Replaced
 from sogo_cad.output.folder import leftovers, write_files
 from sogo_cad.output.manifest import Entry, Output, purpose
-from sogo_cad.parts.sections import PARAMETERS
 from sogo_cad.problems import InputError
 
 GCODE = "gcode"  # where `slice` writes, in the usual folder
@@ -26,16 +25,6 @@ GCODE = "gcode"  # where `slice` writes, in the usual folder
 class Destination:
     folder: Path
     rules_folder: Path
-
-
-@dataclass(frozen=True)
-class Replaced:
-    """The design that the folder held before."""
-
-    kept_as: Path
-    fit: str  # whether the new parts fit the old, as a sentence
-    changed_plates: tuple[str, ...]
-    go_back: str  # a command
 
 
 @dataclass(frozen=True)
@@ -177,16 +166,8 @@ class Delivery:
         all_stay = all(e.path in entries and entries[e.path].sha256 == e.sha256 for e in copies)
         if not self._manifest.entries or (inputs.DESIGN in self._same and all_stay):
             return None
-        config = earlier.keep(self._old, folder, [folder / entry.path for entry in copies])
-        words = ["sogo-cad", "build", "--config", config.as_posix()]
-        if folder != manifest.USUAL_FOLDER:
-            words += ["--out", folder.as_posix()]
-        if self._old and self._old.code:
-            words.append("--allow-code")
-        fit = "It can no longer be read, so the new parts may not fit the old ones."
-        if self._old:
-            fit = changes.fit_in_words(self._old, self._design)
-        return Replaced(config, fit, tuple(self._changed_plates), shlex.join(words))
+        kept = [folder / entry.path for entry in copies]
+        return earlier.keep(self._old, self._design, folder, kept, self._changed_plates)
 
     def _design_file(self, saved: Design) -> tuple[list[Output], list[str]]:
         """A sogo.toml that the user wrote or edited stays where it is."""
@@ -195,7 +176,7 @@ class Delivery:
         if design_file.FILE_NAME in self._ours or not os.path.lexists(path):
             text = design_file.to_toml(saved.to_data(folder)).encode(errors="replace")
             return [Output(design_file.FILE_NAME, inputs.DESIGN, text)], []
-        if not (difference := _difference(path, self._design)):
+        if not (difference := changes.difference(path, self._design)):
             return [], []
         return [], [
             f"{path} is yours, so it was kept, but it is not what was built: {difference}. "
@@ -234,24 +215,3 @@ def _refuse_to_replace_sources(design: Design, files: Iterable[Path]) -> None:
             raise InputError(
                 f"The build would replace {path}, which the design is made from. Move it first."
             )
-
-
-def _difference(saved: Path, built: Design) -> str:
-    try:
-        theirs, ours = (d.with_paths(lambda n: Path(n).name) for d in (Design.load(saved), built))
-    except InputError:
-        return "it is not a design by itself"
-    # What `build` chose for a shape counts only where the file has a choice of its own.
-    shapes = (
-        shape.model_copy(
-            update={
-                key: getattr(other, key)
-                for key in ("fit", "up", "view", "object", "sha256")
-                if key == "sha256" or getattr(shape, key) in (None, "auto")
-            }
-        )
-        for shape, other in zip(theirs.tokens.shapes, ours.tokens.shapes, strict=True)
-    )
-    theirs = theirs.with_shapes(*shapes)
-    keys = [key for key in PARAMETERS if theirs.value(key) != ours.value(key)]
-    return f"it differs in {', '.join(keys)}" if keys else ""

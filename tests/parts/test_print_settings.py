@@ -11,7 +11,7 @@ from sogo_cad.design.presets import NAMES, preset
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Maker
 from sogo_cad.parts.catalog import find
-from sogo_cad.parts.token.hollow import closes_hollow
+from sogo_cad.parts.token.body import closes_hollow
 from sogo_cad.plates import lay_out
 
 
