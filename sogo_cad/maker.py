@@ -1,7 +1,7 @@
 """Any part of the catalog as a checked mesh, or as a CadQuery model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sogo_cad.design import Design
 from sogo_cad.design.refusals import Refusal
@@ -150,6 +150,7 @@ def part_inputs(part: Part) -> object:
     if isinstance(part.recipe, TokenRecipe):
         shape = part.recipe.shape
         unnamed = {"font", "source"} if shape.path else {"font"}
-        return part.name, shape.model_dump(exclude=unnamed), part.recipe.size
+        size = replace(part.recipe.size, nozzle=0) if shape.is_standard else part.recipe.size
+        return part.name, shape.model_dump(exclude=unnamed), size
     inlay = part.inlay and (inputs_of(part.inlay.recipe), part.inlay.color)
     return part.name, inputs_of(part.recipe), inlay

@@ -45,15 +45,6 @@ def without_specks(mask: Mask, area: float) -> Mask:
     return np.asarray(mask & (np.bincount(labels.ravel()) >= area)[labels])
 
 
-def thickened(mask: Mask, width: float) -> Mask:
-    """Widen the lines that are narrower than `width`. The rest stays as it is."""
-    depth = distance_inside(mask)
-    wide = grown(depth > width / 2, 1.1 * width)  # with its corners
-    # The middle of a line is where the depth peaks across it.
-    middle = mask & ~wide & (depth >= ndimage.maximum_filter(depth, 3) - 0.5)
-    return mask | grown(middle, width / 2 - 0.5)
-
-
 def bounding_box(mask: Mask) -> tuple[slice, slice]:
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
@@ -79,6 +70,20 @@ def traced(mask: Floats | Mask, smoothing: float = 1.0) -> CrossSection:
     return CrossSection.even_odd([loop for loop in loops if len(loop) > 2]).simplify(0.2)
 
 
+def filled(art: CrossSection, shape: tuple[int, ...]) -> Mask:
+    """The pixels whose centres lie in an outline that is placed as `traced` places it."""
+    crossings = np.zeros((shape[0], shape[1] + 1), np.uint8)
+    if loops := [loop + (np.array(shape[::-1]) - 1) / 2 for loop in art.to_polygons()]:
+        start, end = np.vstack(loops), np.vstack([np.roll(loop, -1, axis=0) for loop in loops])
+        low, high = np.sort(np.ceil([start[:, 1], end[:, 1]]).clip(0, shape[0]).astype(int), axis=0)
+        edge = np.repeat(np.arange(len(start)), high - low)
+        rows = np.arange(len(edge)) + (high - (high - low).cumsum())[edge]
+        (x, y), (run, rise) = start[edge].T, (end - start)[edge].T
+        columns = np.ceil(x + (rows - y) * run / rise).clip(0, shape[1]).astype(int)
+        np.add.at(crossings, (rows, columns), 1)
+    return np.asarray(crossings.cumsum(axis=1, dtype=np.uint8)[:, :-1] % 2 == 1)
+
+
 def integrated(upward: Floats, rightward: Floats) -> Floats:
     """The heights whose differences are nearest to these: Poisson's equation, solved by DCT."""
     divergence = np.diff(np.pad(upward, ((1, 1), (0, 0))), axis=0)
@@ -87,10 +92,6 @@ def integrated(upward: Floats, rightward: Floats) -> Floats:
     eigenvalues = rows[:, None] + columns
     eigenvalues[0, 0] = np.inf
     return np.asarray(fft.idctn(fft.dctn(divergence) / eigenvalues))
-
-
-def padded(mask: Mask, margin: float) -> Mask:
-    return np.pad(mask, int(margin) + 1)
 
 
 def contrast(colors: Floats, size: int) -> Floats:

@@ -47,7 +47,7 @@ def derive(
 ) -> Dimensions:
     profile = pole_thread(thread.diameter, thread.depth, thread.pitch, thread.starts)
     room = room_for(tokens.height, board.pole_spacing, tokens.circle)
-    token = TokenDimensions(tokens.height, thread.clearance, profile, room)
+    token = TokenDimensions(tokens.height, thread.clearance, profile, room, nozzle)
     plain_pole = PoleDimensions(profile, tokens.height, board.size, case.headroom)
     pole = replace(plain_pole, allowance=thread.pole_allowance)
     # The case is drawn round the plain board, so one case suits every kind of pole.

@@ -12,6 +12,7 @@ from remixing import SIZE, said, saved, shape_of, stripped, token_of
 
 from sogo_cad import InputError
 from sogo_cad.geometry import Cache
+from sogo_cad.geometry.widening import widened_mask
 from sogo_cad.readers.logo import logo_outline
 from sogo_cad.readers.picture import read_picture
 from sogo_cad.remix.relief.emboss import embossed
@@ -65,7 +66,7 @@ def test_a_gradient_makes_no_steps():
 def test_a_stroke_is_a_raised_line_and_a_hairline_is_widened_to_print():
     for width, printed in ((10, 1.8), (0.1, 0.5)):
         ring = f'<circle cx="50" cy="50" r="45" fill="none" stroke="red" stroke-width="{width}"/>'
-        mask = motif_of(ring).mask
+        mask = widened_mask(motif_of(ring).mask, PIXEL, 0.4)
         assert mask[len(mask) // 2].sum() * PIXEL / 2 == pytest.approx(printed, abs=0.11)
 
 

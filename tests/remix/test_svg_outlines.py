@@ -80,6 +80,11 @@ def test_shapes_that_touch_at_a_point_are_given_a_rib():
     assert inside(token, *across_the_neck) == [True] * 3
 
 
+def test_a_hairline_becomes_a_wall_that_the_nozzle_can_print():
+    token = solid_of(saved("a.svg", page('<rect width="100" height=".05"/>')))
+    assert inside(token, (12, -0.2, 10), (12, 0.2, 10), (12, 0.35, 10)) == [True, True, False]
+
+
 def test_white_cuts_a_hole_despite_a_thin_border_but_is_a_body_within_a_stroke():
     def holes(content):
         return read_outline(stripped("a.svg", page(content)))[0].num_contour() - 1
@@ -97,7 +102,6 @@ def test_white_cuts_a_hole_despite_a_thin_border_but_is_a_body_within_a_stroke()
         (page(SQUARE)[:-20], "cut off"),
         (page('<path d="M0 0 L9 9 L9"/>'), "is blank"),
         (page('<g id="a"><use href="#a"/></g>'), "contains itself"),
-        (page('<rect width="100" height=".05"/>'), "too fine"),
         (b"<notes/>", "not an SVG"),
         (b'<!DOCTYPE svg [<!ENTITY a SYSTEM "a.txt">]>' + page("&a;"), "entities"),
         (b'<!DOCTYPE svg [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>' + page("&b;"), "entities"),

@@ -40,7 +40,7 @@ def top_art(size: CaseDimensions, text: str, font: Path | None, logo: Path | Non
     if logo:
         from sogo_cad.readers.logo import logo_outline
 
-        picture = logo_outline(logo, *room, size.mark_line)
+        picture = _widened(logo_outline(logo, *room, size.mark_line), size)
         art += picture.translate((0, LOGO_GAP - picture.bounds()[1]))
     if art.is_empty():
         return art
@@ -74,17 +74,13 @@ def _set(
     # A flourish may reach beyond the width and the height that its letter claims.
     scale = min(1, room[0] / (right - left), min(room[1], block.height) / (top - bottom))
     art = art.translate((-(left + right) / 2, -(bottom + top) / 2)).scale((scale, scale))
-    return _without_hairlines(art.simplify(0.02), size.mark_line)
+    return _widened(art.simplify(0.02), size)
 
 
-def _without_hairlines(art: CrossSection, line: float) -> CrossSection:
-    """A groove that is narrower than the nozzle would close, so thin strokes are widened."""
-    thick = art.offset(-line / 3, JoinType.Miter).offset(line / 3 + 0.03, JoinType.Miter)
-    for piece in (art - thick).decompose():
-        left, bottom, right, top = piece.bounds()
-        if math.hypot(right - left, top - bottom) > 2 * line:  # or it is only a sharp corner
-            art += piece.offset(line / 3, JoinType.Miter)
-    return art
+def _widened(art: CrossSection, size: CaseDimensions) -> CrossSection:
+    from sogo_cad.geometry.widening import widened  # which loads scipy
+
+    return widened(art, size.nozzle, size.mark_line / size.nozzle)
 
 
 def hatched(art: CrossSection, line: float) -> CrossSection:

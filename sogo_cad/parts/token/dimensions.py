@@ -21,6 +21,7 @@ class TokenDimensions:
     clearance: float
     pole: ThreadProfile
     room: float = 0.0  # the circle that the spacing gives, if that is wider than the cube's
+    nozzle: float = 0.4  # letters and reliefs are widened to it
 
     @property
     def cube_diameter(self) -> float:

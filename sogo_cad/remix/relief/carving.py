@@ -8,10 +8,10 @@ from manifold3d import CrossSection, Manifold
 from sogo_cad.geometry import raster
 from sogo_cad.geometry.raster import Mask
 from sogo_cad.geometry.triangles import Floats, Indices, to_manifold
+from sogo_cad.geometry.widening import crowding, widened_mask, widened_relief
 from sogo_cad.remix.relief.body import Body
 
 PIXELS = 480  # in the height of a token
-MIN_LINE = 0.5  # mm. Narrower lines are widened, so that a 0.4 mm nozzle draws them
 MIN_AREA = 0.12  # mm². Smaller specks and holes are left out
 
 STRIDE = 2  # pixels from one vertex of the mesh to the next
@@ -30,6 +30,17 @@ class Motif:
     mask: Mask  # the figure
     heights: Floats  # mm above the panel, where the mask is set
     accent: Mask  # what a second filament prints
+
+
+def printable(motif: Motif, body: Body, otherwise: str) -> tuple[Motif, tuple[str, ...]]:
+    """Widened to the nozzle, with a warning where that finds no room. `otherwise` is its advice."""
+    pixel, nozzle = body.size.height / PIXELS, body.size.nozzle
+    margin = int(0.8 * nozzle / pixel) + 2
+    mask, heights, accent = (np.pad(a, margin) for a in (motif.mask, motif.heights, motif.accent))
+    is_whole = (accent == mask).all()
+    heights, mask, contours = widened_relief(heights, mask, pixel, nozzle)
+    accent = mask if is_whole else mask & widened_mask(accent, pixel, nozzle)
+    return Motif(mask, heights, accent), crowding(contours, nozzle, otherwise)
 
 
 def figure(motif: Motif, body: Body) -> Manifold:

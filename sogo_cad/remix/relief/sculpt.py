@@ -11,8 +11,8 @@ from scipy import ndimage
 from sogo_cad.geometry import raster
 from sogo_cad.geometry.raster import Mask
 from sogo_cad.geometry.triangles import Floats
-from sogo_cad.remix.relief.carving import MIN_AREA, MIN_LINE, Motif
-from sogo_cad.remix.relief.emboss import color_levels
+from sogo_cad.remix.relief.carving import MIN_AREA, Motif
+from sogo_cad.remix.relief.emboss import MARGIN, color_levels
 from sogo_cad.remix.relief.figure import color_edges
 
 COMPRESSION = 2.5  # a slope s becomes log(1 + COMPRESSION * s) / COMPRESSION
@@ -27,13 +27,12 @@ BUSY = 0.4  # a pattern is left out where this share of the pixels lies on its e
 
 def sculpted(depth: Floats, pixel: float, relief: float, colors: Floats | None = None) -> Motif:
     """`pixel` is the size of one in mm, and `relief` the greatest height."""
-    margin = round(MIN_LINE / pixel)
-    depth = np.pad(depth, margin, constant_values=-np.inf)
+    depth = np.pad(depth, MARGIN, constant_values=-np.inf)
     seen = np.isfinite(depth)
     if not seen.any():
         return Motif(seen, np.zeros(seen.shape), seen)
     speck = MIN_AREA / pixel**2
-    mask = ~raster.without_specks(~raster.thickened(seen, MIN_LINE / pixel), speck)
+    mask = ~raster.without_specks(~seen, speck)
     depth = raster.extended(depth, seen) * pixel
     # A plaque has so little depth that its lettering would not print.
     spread = float(np.ptp(np.percentile(depth[seen], (2, 98))))
@@ -46,7 +45,7 @@ def sculpted(depth: Floats, pixel: float, relief: float, colors: Floats | None =
     form = form - 0.35 * broad + 0.3 * np.tanh(BOOST * detail / 0.3)
     form = _scaled(form, mask, (1 - EDGE) * relief, 1.3)
     if colors is not None:
-        colors = np.pad(colors, ((margin,) * 2, (margin,) * 2, (0, 0)), "edge")
+        colors = np.pad(colors, ((MARGIN,) * 2, (MARGIN,) * 2, (0, 0)), "edge")
         form = _scaled(form + _painted(colors, form, mask, pixel), mask, (1 - EDGE) * relief, 1)
     heights = np.maximum(form, -0.1) + max(EDGE * relief, min(1.0, relief) - form[mask].max())
     return Motif(mask, heights, mask)
@@ -64,7 +63,7 @@ def _painted(colors: Floats, form: Floats, mask: Mask, pixel: float) -> Floats:
     # Fur, scales and brickwork would hide the shape, so a busy pattern fades out.
     busy = raster.blurred_within(color_edges(colors).astype(float), mask, 1.5 / pixel)
     weights = np.clip((BUSY - busy) / (BUSY / 2), 0, 1) * ~shaped * PAINT
-    return color_levels(colors, mask, MIN_LINE / pixel, weights)
+    return color_levels(colors, mask, weights)
 
 
 def _compressed(depth: Floats, mask: Mask, axis: int, pixel: float) -> Floats:

@@ -75,7 +75,9 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
     mask = layout.motif.mask
     height, width = np.array(mask[raster.bounding_box(mask)].shape) * size.height / PIXELS
     note = f"Carved it on {layout.body.sides} sides, {width:.1f} mm wide and {height:.1f} mm tall."
-    return replace(layout, notes=(*layout.notes, note))
+    simpler = "a shorter text" if source.kind == "text" else "a shape with less detail"
+    motif, crowded = carving.printable(layout.motif, layout.body, simpler)
+    return Layout(motif, layout.body, (*layout.notes, note), (*layout.warnings, *crowded))
 
 
 def _figure(source: Source, shape: TokenShape) -> Layout:

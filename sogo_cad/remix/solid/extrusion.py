@@ -4,6 +4,7 @@ import numpy as np
 from manifold3d import CrossSection, JoinType
 
 from sogo_cad.geometry.solids import prism
+from sogo_cad.geometry.widening import crowding, widened
 from sogo_cad.parts.token.dimensions import TokenDimensions
 from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.readers.limits import UnreadableError
@@ -12,20 +13,20 @@ from sogo_cad.readers.stripping import StrippedFile
 from sogo_cad.remix.solid.placement import Model, smallest_circle
 
 MAX_FILL = 0.85  # of the token's circle: a heap of fuller discs would overflow a chamber
-HAIRLINE = 0.05  # mm on each side. What is narrower in an outline closes up, or goes
+HAIRLINE = 0.05  # mm on each side
 
 
 def extruded(file: StrippedFile, shape: TokenShape, size: TokenDimensions) -> Model:
     drawing, said = read_outline(file)
-    notes, warnings, section, factor = list(said), [], drawing, 1.0
+    notes, section, nozzle = list(said), drawing, size.nozzle / shape.scale
     if not drawing.is_empty():
         centre, radius = smallest_circle(np.vstack(drawing.to_polygons()))
-        factor = size.swept_diameter / 2 / radius
-        section = _without_hairlines(drawing.translate(-centre).scale(factor))
+        drawing = drawing.translate(-centre).scale(size.swept_diameter / 2 / radius)
+        drawing = _offset(drawing, 0.4, -0.4)  # closes the seams between neighbouring colours
+        section = _offset(widened(drawing, nozzle), -1, 0.95)  # parts what touches at a point
     if section.is_empty():
         raise UnreadableError("has only lines too fine to print.\nDraw them bolder.")
-    if (lost := 1 - section.area() / drawing.area() / factor**2) > 0.03:
-        warnings.append(f"Dropped {lost:.0%} of the drawing: lines under {2 * HAIRLINE} mm wide.")
+    warnings = crowding([drawing.scale(shape.scale)], size.nozzle, "a drawing with less detail")
     axis = "xyz".index((shape.up or "z")[-1])
     if axis == 2:
         centre, radius = smallest_circle(np.vstack(section.to_polygons()))
@@ -47,13 +48,12 @@ def extruded(file: StrippedFile, shape: TokenShape, size: TokenDimensions) -> Mo
         is_outline=True,
         in_place=axis == 2,
         notes=tuple(notes),
-        warnings=tuple(warnings),
+        warnings=warnings,
     )
 
 
-def _without_hairlines(section: CrossSection) -> CrossSection:
-    """Close the seams between neighbouring colours, and part what touches only at a point."""
+def _offset(section: CrossSection, *steps: float) -> CrossSection:
     section = section.simplify(0.005)
-    for step in (0.4, -1.4, 0.95):
+    for step in steps:
         section = section.offset(step * HAIRLINE, JoinType.Miter, 10)
     return section.simplify(0.003)
