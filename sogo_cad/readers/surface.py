@@ -41,6 +41,16 @@ def plain_paint(count: int, grey: float) -> Paint:
     return np.tile(np.array((grey, grey, grey, 0, 0, -1), np.float32), (count, 1))
 
 
+def colors_of(paint: NDArray[np.floating], textures: dict[int, NDArray[np.uint8]]) -> Floats:
+    """Each row's colour, with that of its place in a texture."""
+    colors = paint[:, RGB].astype(np.float64)
+    for number, image in textures.items():
+        textured = paint[:, IMAGE] == number
+        x, y = (paint[textured, UV] % 1 * image.shape[1::-1]).astype(int).T
+        colors[textured] *= image[y % len(image), x % image.shape[1]] / 255
+    return np.asarray(colors.clip(0, 1))
+
+
 def check_indices(corners: Ints, vertex_count: int) -> None:
     if corners.size and (corners.min() < 0 or corners.max() >= vertex_count):
         raise damaged("a face uses a vertex that is not in the file")

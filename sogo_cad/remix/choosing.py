@@ -1,4 +1,4 @@
-"""What an entry leaves open: a solid or a relief, the up axis, and the view."""
+"""What an entry leaves open: a solid or a relief, the up axis, and the turn."""
 
 import math
 from typing import Any
@@ -8,12 +8,13 @@ from scipy import ndimage
 
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.parts.token.dimensions import TokenDimensions
-from sogo_cad.parts.token.entry import VIEWS, TokenShape
+from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.problems import BuildError, InputError
 from sogo_cad.readers.picture import Picture
 from sogo_cad.remix.finish import Token
 from sogo_cad.remix.relief.figure import Pose
 from sogo_cad.remix.relief.posing import Survey
+from sogo_cad.remix.relief.sides import views
 from sogo_cad.remix.shaping import shaped
 from sogo_cad.remix.solid.placement import smallest_circle
 from sogo_cad.remix.source import PICTURES, Source
@@ -28,21 +29,25 @@ MAX_HULL = 0.86  # of the token's space: bulkier tokens overflow a chamber of th
 
 
 def candidates(source: Source, best: TokenShape) -> list[TokenShape]:
-    """The chosen entry, then the other fit, other views, and another up axis."""
+    """The chosen entry, the other guess at a doubtful up axis, the other fit, and single views."""
     other = "solid" if best.fit == "relief" else "relief"
     choices: list[Choice] = [{"fit": other, "view": None}]
     if source.kind not in ("text", *PICTURES):
-        survey = Survey(source.figure, source.kind)
-        ups = list(dict.fromkeys([best.up or "z", *survey.ups()]))
-        poses = [*survey.poses(ups[0], best.rotate)[:3], survey.poses(ups[1], None)[0]]
-        choices = [{"fit": "relief", "scale": 1.0, **vars(pose)} for pose in poses]
-        choices.insert(2, {"fit": "solid", "view": None, "up": ups[0]})
+        survey, up = source.survey, best.up or "z"
+        relief = {"fit": "relief", "scale": 1.0, "view": None}
+        choices = [{"fit": "solid", "view": None}]
+        if other == "relief":
+            choices = [relief | _standing(survey, up)]
+        for guess in [] if source.is_code else survey.ups():
+            if guess != up:
+                choices.insert(0, relief | _standing(survey, guess))
+        choices += [relief | {"view": view} for view in list(views(survey, up, best.rotate))[:2]]
     shapes = [best.model_copy(update=keys) for keys in choices]
     return list(dict.fromkeys([best, *shapes]))
 
 
 def choice(source: Source) -> Choice:
-    """For a picture, a model or code."""
+    """For a picture, a model or code. The form is chosen at a scale of 1."""
     shape = source.shape
     if source.kind in PICTURES:
         return _for_picture(source)
@@ -62,43 +67,45 @@ def _for_picture(source: Source) -> Choice:
 
 
 def _for_model(source: Source) -> Choice:
-    shape, figure = source.shape, source.figure
-    survey = Survey(figure, source.kind)
+    shape, survey = source.shape, source.survey
     up = shape.up or ("z" if source.is_code else survey.ups()[0])
     if shape.fit == "solid":
         return {"up": up}
-    if shape.view:
-        return {"fit": "relief", "up": up}
-    if shape.leaves_fit_open and (solid := _as_solid(source, survey, up)):
-        return solid
-    return {"fit": "relief", **vars(survey.poses(up, shape.rotate or None)[0])}
+    if shape.leaves_fit_open and not shape.view and (solid := _as_solid(source, up)):
+        return solid if shape.scale == 1 else solid | {"scale": shape.scale}
+    return {"fit": "relief"} | ({"up": up} if shape.view or shape.rotate else _standing(survey, up))
 
 
-def _as_solid(source: Source, survey: Survey, up: str) -> Choice | None:
+def _standing(survey: Survey, up: str) -> Choice:
+    return {"up": up, "rotate": survey.straightening(up)}
+
+
+def _as_solid(source: Source, up: str) -> Choice | None:
     """None unless the model shows well as a solid."""
-    shape, size = source.shape, source.size
+    survey, size, supports = source.survey, source.size, source.shape.supports
     if source.is_code:  # its author drew a token, so it stays one unless the mount would hide it
         return {"fit": "solid"} if _shown_share(survey, up, size) > 0.1 else None
-    solid: Choice = {"fit": "solid", "up": up}
-    if _is_ball(survey) and shape.scale == 1:
-        solid["scale"] = round(size.width / size.height, 2)
-    elif not _is_good_solid(survey, up, shape, size):
+    if _is_ball(survey):
+        scales = [round(size.width / size.height, 2)]
+    else:
         # What the mount would hide may show once it uses the room, and loses a little at its ends.
-        wide = shape.model_copy(update={"scale": _scale_for_room(survey, up, size)})
-        if shape.scale != 1 or wide.scale <= 1 or not _is_good_solid(survey, up, wide, size):
-            return None
-        solid["scale"] = wide.scale
-    if shape.supports:
-        return solid
-    if _has_painted_motif(survey, up):
+        scales = [1.0, max(_scale_for_room(survey, up, size), 1.0)]
+        scales = [s for s in scales if _is_good_solid(survey, up, size, s, supports)]
+    if not scales:
         return None
+    solid: Choice = {"fit": "solid", "up": up, "scale": scales[0]}
+    if supports:
+        return solid
+    if survey.whole.has_colors and any(view.paint > 0.5 for view in views(survey, up).values()):
+        return None  # a solid token would lose its painted motif
     return solid if _prints_well(source, solid) else None
 
 
 def _prints_well(source: Source, solid: Choice) -> bool:
     """Makes the solid token, which the cache then keeps."""
+    shape = source.shape.model_copy(update={"scale": 1.0} | solid)
     try:
-        return _is_sound(shaped(source, source.shape.model_copy(update=solid)), source.size)
+        return _is_sound(shaped(source, shape), source.size)
     except (BuildError, InputError):  # a relief needs no closed solid
         return False
 
@@ -124,11 +131,13 @@ def _shown_share(survey: Survey, up: str, size: TokenDimensions, scale: float = 
     return float(np.mean(np.hypot(x, y) > size.mount_radius))
 
 
-def _is_good_solid(survey: Survey, up: str, shape: TokenShape, size: TokenDimensions) -> bool:
+def _is_good_solid(
+    survey: Survey, up: str, size: TokenDimensions, scale: float, supports: bool
+) -> bool:
     """It must hide the mount, and look alike from several sides, as a pumpkin does."""
-    x, y, z = _placed(survey, up, size, shape.scale).T
-    if shape.supports:  # its owner wants the model in the round
-        return z.max() > size.height / 4 and _shown_share(survey, up, size, shape.scale) > 0.3
+    x, y, z = _placed(survey, up, size, scale).T
+    if supports:  # its owner wants the model in the round
+        return z.max() > size.height / 4 and _shown_share(survey, up, size, scale) > 0.3
     outside = np.hypot(x, y) > size.mount_radius + 0.3
     covered, _, _ = np.histogram2d(
         np.arctan2(y, x)[outside], z[outside], (24, 16), ((-np.pi, np.pi), (0, size.height))
@@ -143,11 +152,6 @@ def _is_ball(survey: Survey) -> bool:
     """A football or a planet, which can lose its poles as the built-in ball does."""
     radii = np.linalg.norm(survey.samples, axis=1)
     return bool(np.percentile(radii, 3) > 0.46 and radii.max() < 0.52)
-
-
-def _has_painted_motif(survey: Survey, up: str) -> bool:
-    """A solid token would lose it."""
-    return any(survey.paint(Pose(up, view)) > 0.5 for view in VIEWS)
 
 
 def _is_good_outline(picture: Picture, size: TokenDimensions) -> bool:

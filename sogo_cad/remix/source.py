@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
     from sogo_cad.readers.picture import Picture
     from sogo_cad.remix.relief.figure import Figure
+    from sogo_cad.remix.relief.posing import Survey
 
 Progress = Callable[[str], None]
 PICTURES = ("svg", "png")
@@ -113,6 +114,12 @@ class Source:
             surface = Surface(np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts, int))
         with self.reporting():
             return Figure.of(surface)
+
+    @cached_property
+    def survey(self) -> Survey:
+        from sogo_cad.remix.relief.posing import Survey
+
+        return Survey(self.figure, self.kind)
 
     @cached_property
     def picture(self) -> Picture:

@@ -21,7 +21,7 @@ from remixing import ascii_stl, binary_stl, obj, ply, stripped, three_mf
 from sogo_cad.problems import InputError
 from sogo_cad.readers.gltf_container import linked_files
 from sogo_cad.readers.limits import UnreadableError
-from sogo_cad.remix.relief.figure import Figure, Pose, color_map
+from sogo_cad.remix.relief.figure import Figure, Pose
 from sogo_cad.remix.repair import repair
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "100"))
@@ -127,7 +127,7 @@ def test_a_damaged_file_gives_a_model_or_a_refusal(name, capfd):
                 assert again.data == Path(name).read_bytes()
                 surface = surface_in(name, again.data) if name.startswith("painted") else surface
             if name.startswith("painted"):
-                color_map(Figure.of(surface), Pose().camera, 20)
+                Figure.of(surface).seen(Pose().camera, 20)
             if seed % 20 == 0:  # remeshing is too slow to try on all
                 assert repair(surface)[0].volume() > 0
         except InputError as error:

@@ -50,7 +50,7 @@ class TokenShape(Section):
         None, "Up axis", "The model's axis that points up", choices=UP_AXES
     )
     view: Annotated[str, BeforeValidator(read_choice(VIEWS))] | None = parameter(
-        None, "Side", "The side of the model that a relief shows", choices=VIEWS
+        None, "Side", "The one side that a relief shows. Unset: several", choices=VIEWS
     )
     rotate: Angle = number(
         0.0, "Turn", "Turn about the pole, anticlockwise from above", (-360, 360), "°"

@@ -98,8 +98,10 @@ class Body:
     def turns(self) -> list[float]:
         return [360 * side / self.sides for side in range(self.sides)]
 
-    def on_each_side(self, solid: Manifold) -> Manifold:
-        return Manifold.batch_boolean([solid.rotate((0, 0, t)) for t in self.turns], OpType.Add)
+    def on_sides(self, solids: list[Manifold]) -> Manifold:
+        """Each is drawn on the first side, and goes on its own."""
+        turned = [s.rotate((0, 0, turn)) for s, turn in zip(solids, self.turns, strict=True)]
+        return Manifold.batch_boolean(turned, OpType.Add)
 
     def solid(self) -> Manifold:
         """Without figures and bore."""
@@ -109,7 +111,7 @@ class Body:
         for radius, z in ((rounding - chamfer, 0), (rounding, chamfer)):
             (ring,) = core.offset(radius, JoinType.Round, 2, 40).to_polygons()
             rings += [np.c_[ring, np.full(len(ring), at)] for at in (z, self.size.height - z)]
-        return Manifold.hull_points(np.vstack(rings)) - self.on_each_side(self._recess())
+        return Manifold.hull_points(np.vstack(rings)) - self.on_sides([self._recess()] * self.sides)
 
     def _recess(self) -> Manifold:
         """A panel's hollow. Its walls slope a little less than 45°, to print without supports."""

@@ -23,7 +23,7 @@ MAX_TRIANGLES = 12_000  # a busier motif gets a larger tolerance
 INLAY = 0.5  # mm that the second filament reaches below the panel
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Motif:
     """Arrays of one shape, to be centred on the panel."""
 
@@ -86,8 +86,13 @@ def _faces(heights: Floats) -> Indices:
     return np.vstack([first, second, back])
 
 
-def accent_region(motif: Motif, body: Body) -> Manifold:
-    """Where the token is of the second filament: the motif, and a little way into the panels."""
+def accent_region(motifs: list[Motif], body: Body) -> Manifold:
+    """Where the token is of the second filament: the motifs, and a little way into the panels."""
+    core = body.outline(-INLAY) + CrossSection.circle(body.size.mount_radius - INLAY, 96)
+    return body.on_sides([_prism(motif, body) for motif in motifs]) - core.extrude(body.size.height)
+
+
+def _prism(motif: Motif, body: Body) -> Manifold:
     pixel = body.size.height / PIXELS
     outline = raster.traced(motif.accent, 1.5).scale(pixel)
     # Drop what is narrower than a nozzle can draw, and take in the walls of what remains.
@@ -95,5 +100,4 @@ def accent_region(motif: Motif, body: Body) -> Manifold:
     half, chord = body.corner
     start = min(chord, float(body.panel_at(np.array(half))))
     prism = outline.extrude(body.reach - start + 1).translate((0, body.size.height / 2, start))
-    core = body.outline(-INLAY) + CrossSection.circle(body.size.mount_radius - INLAY, 96)
-    return body.on_each_side(prism.rotate((90, 0, 0))) - core.extrude(body.size.height)
+    return prism.rotate((90, 0, 0))

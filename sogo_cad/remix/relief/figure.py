@@ -5,14 +5,15 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import ndimage
 
 from sogo_cad.geometry import raster
 from sogo_cad.geometry.raster import Mask
 from sogo_cad.geometry.triangles import Floats, Indices
 from sogo_cad.readers.bitmap import read_texture
 from sogo_cad.readers.limits import UnreadableError
-from sogo_cad.readers.surface import IMAGE, RGB, UV, Paint, Surface
-from sogo_cad.remix.relief.depth import depth_map, nearest_faces
+from sogo_cad.readers.surface import IMAGE, RGB, Paint, Surface, colors_of, plain_paint
+from sogo_cad.remix.relief.depth import nearest_faces
 
 SKETCH_TRIANGLES = 30_000  # a larger model is thinned out before its sides are compared
 SKETCH_CELLS = 80
@@ -37,8 +38,8 @@ CAMERAS = {
     "bottom": ((1, 0, 0), (0, -1, 0), (0, 0, -1)),
 }
 
+CREASE = 0.1  # radians that a surface turns within a pixel
 CLEAR_EDGE = 20.0  # a difference in CIELAB
-MAX_PAINTED_TRIANGLES = 200_000  # a model with more has its detail in its shape
 
 
 def about_z(degrees: float) -> Floats:
@@ -98,10 +99,24 @@ class Figure:
         for values in self.points.T:
             cells = cells * side + ((values + 0.5) * SKETCH_CELLS + 0.5).astype(np.int32)
         counts = np.bincount(cells)
-        points = np.stack([np.bincount(cells, values) for values in self.points.T], axis=1)
-        faces = (np.cumsum(counts > 0, dtype=np.int32) - 1)[cells][self.faces]
-        faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)].astype(np.int64)
-        return Figure(points[counts > 0] / counts[counts > 0, None], faces, self.floors)
+        used = counts > 0
+
+        def means(rows: Floats) -> Floats:
+            sums = np.stack([np.bincount(cells, values)[used] for values in rows.T], axis=1)
+            return np.asarray(sums / counts[used, None])
+
+        faces = (np.cumsum(used, dtype=np.int32) - 1)[cells][self.faces]
+        a, b, c = faces.T
+        faces, paint = faces[(a != b) & (b != c) & (c != a)].astype(np.int64), None
+        if self.paint is not None and self.has_colors:
+            paint = plain_paint(int(used.sum()), 1)
+            paint[:, RGB] = means(colors_of(self.paint, self.textures))
+        return Figure(means(self.points), faces, self.floors, paint)
+
+    @cached_property
+    def has_colors(self) -> bool:
+        paint = self.paint
+        return paint is not None and bool(self.images or (paint[:, RGB] != paint[0, RGB]).any())
 
     @cached_property
     def textures(self) -> dict[int, np.ndarray]:
@@ -122,20 +137,29 @@ class Figure:
         return np.asarray(np.einsum("nc,nci->ni", weights, self.points[self.faces[chosen]]))
 
     def extents(self, camera: Floats) -> Floats:
-        return np.asarray(np.ptp(bounds(self.points @ camera.T), axis=0))
+        return np.asarray(np.ptp(camera @ self.points.T, axis=1))
 
-    def depth(self, camera: Floats, pixels: float) -> Floats:
-        """Its depth map at `pixels` to the unit, cut to size. Depths are in pixels too."""
-        points, shape = self.projected(camera, pixels)
-        return depth_map(points, self.faces, shape)
+    def seen(self, camera: Floats, pixels: float) -> tuple[Floats, Floats | None]:
+        """Its depth map at `pixels` to the unit, cut to size; and its colours in CIELAB, if any.
 
-    def projected(self, camera: Floats, pixels: float) -> tuple[Floats, tuple[int, int]]:
-        """Its points in a picture that just holds them, and that picture's rows and columns."""
-        points = self.points @ (pixels * camera.T)
-        low, high = bounds(points)
+        Depths are in pixels too.
+        """
+        rows = pixels * camera @ self.points.T
+        low, high = rows.min(axis=1), rows.max(axis=1)
         size = np.maximum(np.ceil(high - low - 1e-6), 1)
-        points += (size - low - high) / 2
-        return points, (int(size[1]), int(size[0]))
+        rows += ((size - low - high) / 2)[:, None]
+        points = rows.T
+        depth, faces = nearest_faces(points, self.faces, (int(size[1]), int(size[0])))
+        if self.paint is None or not self.has_colors:
+            return depth, None
+        seen = faces >= 0
+        corners = self.faces[faces[seen]]
+        weights = _barycentric(points[corners, :2], np.add(np.argwhere(seen)[:, ::-1], 0.5))
+        paint = np.einsum("pc,pcv->pv", weights, self.paint[corners])
+        paint[:, IMAGE] = self.paint[corners[:, 0], IMAGE]
+        colors = np.zeros((*depth.shape, 3))
+        colors[seen] = colors_of(paint, self.textures) * 255
+        return depth, raster.lab(raster.extended(colors, seen).astype(np.uint8))
 
 
 def bounds(points: Floats) -> Floats:
@@ -143,39 +167,14 @@ def bounds(points: Floats) -> Floats:
     return np.array([(column.min(), column.max()) for column in points.T]).T
 
 
-def color_map(figure: Figure, camera: Floats, pixels: float) -> Floats | None:
-    """CIELAB colours on the grid of `figure.depth`. None if it has one colour."""
-    if figure.paint is None or not (figure.images or np.ptp(figure.paint[:, RGB], axis=0).any()):
-        return None
-    points, shape = figure.projected(camera, pixels)
-    _, faces = nearest_faces(points, figure.faces, shape)
-    seen = faces >= 0
-    corners = figure.faces[faces[seen]]
-    weights = _barycentric(points[corners, :2], np.add(np.argwhere(seen)[:, ::-1], 0.5))
-    paint = np.einsum("pc,pcv->pv", weights, figure.paint[corners])
-    numbers = figure.paint[corners[:, 0], IMAGE]
-    for number in np.unique(numbers).tolist():
-        if (image := figure.textures.get(number)) is not None:
-            textured = numbers == number
-            x, y = (paint[textured, UV] % 1 * image.shape[1::-1]).astype(int).T
-            paint[textured, RGB] *= image[y % len(image), x % image.shape[1]] / 255
-    colors = np.zeros((*shape, 3))
-    colors[seen] = paint[:, RGB].clip(0, 1) * 255
-    return raster.lab(raster.extended(colors, seen).astype(np.uint8))
-
-
-def painted_share(figure: Figure, camera: Floats) -> float:
-    """The share of a view that lies on edges of colour where the surface is smooth."""
-    colors = color_map(figure, camera, 200) if len(figure.faces) < MAX_PAINTED_TRIANGLES else None
-    if colors is None:
-        return 0.0
-    depth = figure.depth(camera, 200)
-    seen = np.isfinite(depth)
-    if not seen.any():
-        return 0.0
-    depth = raster.extended(depth, seen)
-    smooth = ~raster.grown(~seen | (np.abs(depth - raster.blurred(depth, 1.5)) > 0.2), 3)
-    return float((color_edges(colors) & smooth).sum() / seen.sum())
+def bends_of(depth: Floats) -> Floats:
+    """How much the surface turns at each pixel, upwards and across. Positive in a hollow."""
+    mask = np.isfinite(depth)
+    if not mask.any():
+        return np.zeros((2, *depth.shape))
+    slopes = np.arctan(np.gradient(np.pad(raster.extended(depth, mask), 1, "edge")))
+    turns = np.array([np.gradient(slopes[axis], axis=axis)[1:-1, 1:-1] for axis in (0, 1)])
+    return np.asarray(turns * ndimage.binary_erosion(mask, iterations=2))
 
 
 def color_edges(colors: Floats) -> Mask:

@@ -1,8 +1,8 @@
-"""Which way up a model stands, and from which side it is easiest to recognise.
+"""Which way up a model stands, and how it is turned.
 
-Both are weighted sums of cues. The weights were set by hand, starting from a fit to sample models
-that were not kept, so no script refits them. tests/remix/test_reliefs.py holds what they must get
-right.
+The up axis is a weighted sum of cues. The weights were set by hand, starting from a fit to sample
+models that were not kept, so no script refits them. tests/remix/test_reliefs.py holds what they
+must get right.
 """
 
 from functools import cached_property
@@ -11,10 +11,9 @@ import numpy as np
 from manifold3d import CrossSection
 from scipy import ndimage
 
-from sogo_cad.geometry import raster
 from sogo_cad.geometry.triangles import Floats
-from sogo_cad.parts.token.entry import UP_AXES, VIEWS
-from sogo_cad.remix.relief.figure import UPRIGHT, Figure, Pose, about_z, painted_share
+from sogo_cad.parts.token.entry import UP_AXES
+from sogo_cad.remix.relief.figure import CREASE, UPRIGHT, Figure, Pose, about_z, bends_of
 
 # Each axis's score before the model is looked at. glTF and 3MF define which is up.
 USUAL_UP = {
@@ -26,10 +25,8 @@ USUAL_UP = {
     "3mf": {"z": 7.0, "y": 3.0},
     "step": {"z": 5.0, "y": 3.5},
 }
-USUAL_VIEW = {"front": 1.1, "right": 0.0, "left": 0.0, "back": -0.7, "top": -2.0, "bottom": -4.0}
-PROFILE = 2.2  # the lead of a view without symmetry over one with it
+DOUBT = 4.0  # an axis that scores within this of the best may be the right one
 CELLS = 48  # of the grid in which symmetry is measured
-PIXELS = 72  # of the pictures in which views are compared
 FLAT = 0.16  # a model thinner than this share of its width is a plaque
 
 
@@ -95,7 +92,7 @@ class Survey:
                 stance = max(stance, weight * min(spread, 1) ** 2)
 
         contact = support(0.01).area() / outline
-        below = self.figure.depth(Pose(up, "bottom").camera, CELLS)
+        below = self.figure.seen(Pose(up, "bottom").camera, CELLS)[0]
         below = below[np.isfinite(below)]
         near_ground = below >= below.max(initial=-np.inf) - 0.04 * CELLS * np.ptp(corners[:, 2])
         # There is air between wheels, and none below the flat back of a bus.
@@ -118,10 +115,33 @@ class Survey:
 
         return float(np.clip((count(level) - count(1 - level)) / 2, 0, 1))
 
+    def _face(self, up: str) -> float:
+        """A head has no feet. Up to 1 if its creases are on this axis's front, not the other's."""
+        _, y, z = self.figure.extents(np.eye(3))
+        if up not in ("y", "z") or not 0.7 * z < y < 1.4 * z:
+            return 0.0
+        depths = (self.figure.seen(Pose(axis).camera, 2 * CELLS)[0] for axis in "yz")
+        on_y, on_z = (
+            (bends_of(depth).max(axis=0) > CREASE).sum() / (np.isfinite(depth).sum() + 1) + 0.02
+            for depth in depths
+        )
+        return float(np.clip(1.5 * np.log(on_y / on_z), -1, 1)) * (1 if up == "y" else -1)
+
+    def _is_on_end(self, up: str) -> bool:
+        """As a fish would stand on its tail: it is long, and flat between two like flanks."""
+        axes = Pose(up).standing
+        *sides, height = self.figure.extents(axes)
+        if height < 1.5 * max(sides) or max(sides) < 1.15 * min(sides):
+            return False
+        flanks, others = (self.mirror_symmetry(axes[n]) for n in np.argsort(sides))
+        return flanks > max(0.6, others + 0.1)
+
     def up_score(self, up: str) -> float:
         score = USUAL_UP.get(self.kind, {"z": 10.0}).get(up, 0.0)
         # A little footing is chance: a head can rest on its ears.
         score += max(self._footing(up) + 1.2 * self._legs(up) - 1.2, 0)
+        score += self._face(up)
+        score -= 2.0 * self._is_on_end(up)
         score += 4.5 * self.is_flat(up)
         # Authors and slicers stand a model on the plane through the origin.
         score += 2.2 * (up in self.figure.floors)
@@ -130,12 +150,10 @@ class Survey:
         return score + 2.5 * self.roundness(up) - 2.8 * mirrored
 
     def ups(self) -> list[str]:
-        """The likeliest first."""
-        return sorted(UP_AXES, key=lambda up: -round(self.up_score(up), 6))
-
-    def paint(self, pose: Pose) -> float:
-        """Up to 1 if this view has a motif that is only colour, such as a basketball's lines."""
-        return min(painted_share(self.whole, pose.camera) / 0.02, 1)
+        """The likeliest axis, and the next if that is in doubt."""
+        scores = {up: round(self.up_score(up), 6) for up in UP_AXES}
+        first, second, *_ = sorted(scores, key=lambda up: -scores[up])
+        return [first, second] if scores[first] - scores[second] < DOUBT else [first]
 
     def is_flat(self, up: str) -> bool:
         width, depth, height = self.figure.extents(Pose(up).standing)
@@ -158,60 +176,3 @@ class Survey:
         turn = (45 - np.degrees(np.arctan2(axes[1, 1], axes[0, 1]))) % 90 - 45
         is_askew = spread[1] > 3 * spread[0] and abs(turn) > 15 and symmetry(0) < 0.55
         return float(round(turn)) if is_askew else 0.0
-
-    def view_score(self, pose: Pose) -> float:
-        width, height, thickness = self.figure.extents(pose.camera)
-        end_on = float(np.log(np.clip(thickness / max(width, height, 1e-9), 0.13, 7)))
-        score = _picture_score(self.figure.depth(pose.camera, PIXELS)) - 1.5 * end_on
-        return score + self._side_score(pose) + 3 * self.paint(pose) + self._toes(pose)
-
-    def _side_score(self, pose: Pose) -> float:
-        """How well this side usually shows a model with such symmetries."""
-        # A profile tells more than a view along the plane of symmetry.
-        score = USUAL_VIEW[pose.view] - PROFILE * self.mirror_symmetry(pose.camera[0])
-        roundness = self.roundness(pose.up)
-        if pose.view not in ("top", "bottom"):
-            # A round model has no front and no profile: it counts as symmetric from every side.
-            share = min(max(4 * roundness - 1.5, 0), 0.9)
-            return (1 - share) * score - share * PROFILE
-        if self.is_flat(pose.up):
-            return score
-        # A cake and a hat are both a disc from above. A gear is alike above and below.
-        return score - 7 * roundness * (1 - self.mirror_symmetry(pose.camera[2]))
-
-    def _toes(self, pose: Pose) -> float:
-        """Up to 1 if the feet of an upright figure point at the viewer, and down to -1 if away."""
-        _, height, out = (self.samples @ pose.camera.T).T
-        if pose.view in ("top", "bottom") or np.ptp(height) < 1.1 * np.ptp(out):
-            return 0.0
-        level = (height - height.min()) / np.ptp(height)
-        feet, shins = out[level < 0.04], out[(level > 0.1) & (level < 0.18)]
-        if not len(feet) or not len(shins) or np.ptp(feet) < 1.15 * np.ptp(shins):
-            return 0.0
-        return float(np.clip((feet.mean() - shins.mean()) / np.ptp(height) / 0.03, -1, 1))
-
-    def poses(self, up: str, rotate: float | None) -> list[Pose]:
-        """The most telling first. Without `rotate`, the model is squared up."""
-        turn = self.straightening(up) if rotate is None else rotate
-        poses = [Pose(up, view, turn) for view in VIEWS]
-        return sorted(poses, key=lambda pose: -round(self.view_score(pose), 6))
-
-
-def _picture_score(depth: Floats) -> float:
-    """A large outline with many bays and limbs, and much to see within it."""
-    mask = np.isfinite(depth)
-    if mask.sum() < 4:
-        return -np.inf
-    outline = np.pad(mask, 1)
-    edges = sum(int(np.diff(outline, axis=axis).sum()) for axis in (0, 1))
-    slopes = np.arctan(np.gradient(np.pad(raster.extended(depth, mask), 1, "edge")))
-    bends = sum(np.abs(np.gradient(slopes[axis], axis=axis)) for axis in (0, 1))
-    inside = ndimage.binary_erosion(outline, iterations=2)
-    weights = np.linspace(0.5, 1.5, len(inside))[:, None]  # a face is near the top
-    detail = float((np.minimum(bends, 0.5) * inside * weights).sum() / mask.sum())
-    score = 2 * np.log(mask.sum() * edges) + 3 * detail
-    # A rectangle with little on it could be anything.
-    score -= 10 * max(mask.mean() - 0.8, 0) * max(1 - 5 * detail, 0)
-    if mask.all() and min(np.ptp(depth, axis=axis).max() for axis in (0, 1)) < 0.1:
-        score -= 4  # the side of an extrusion, which shows only stripes
-    return float(score)

@@ -12,13 +12,14 @@ from sogo_cad.parts.token.entry import SCALE, VIEW, TokenShape
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.readers.picture import Picture
 from sogo_cad.remix.finish import Mount, Token, token_mesh, with_accent
-from sogo_cad.remix.relief import carving
+from sogo_cad.remix.relief import carving, sides
 from sogo_cad.remix.relief.body import MIN_DEPTH, Body, has_room
 from sogo_cad.remix.relief.carving import PIXELS, Motif
 from sogo_cad.remix.relief.depth import depth_map
 from sogo_cad.remix.relief.emboss import embossed
-from sogo_cad.remix.relief.figure import Pose, color_map
+from sogo_cad.remix.relief.figure import Figure, Pose
 from sogo_cad.remix.relief.sculpt import sculpted
+from sogo_cad.remix.relief.sides import Shot
 from sogo_cad.remix.source import PICTURES, Source
 from sogo_cad.remix.text_layout import best_layout, legibility_warnings
 
@@ -28,7 +29,7 @@ TEXT_SIZE = 0.9  # of a panel: letters look cramped where they touch the frame
 
 @dataclass(frozen=True)
 class Layout:
-    motif: Motif
+    motifs: list[Motif]  # one for each side, the most telling first
     body: Body
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -38,12 +39,13 @@ def relief_token(source: Source, shape: TokenShape) -> Token:
     layout, size = _layout(source, shape), source.size
     source.progress(f"Carving token-{shape.stem}")
     body = layout.body
-    parts = [body.solid(), body.on_each_side(carving.figure(layout.motif, body))]
+    figures = {motif: carving.figure(motif, body) for motif in dict.fromkeys(layout.motifs)}
+    parts = [body.solid(), body.on_sides([figures[motif] for motif in layout.motifs])]
     mesh = token_mesh(f"token-{shape.stem}", parts, Mount.of(size, source.cache), size)
     token = Token(shape, mesh, measure(mesh), layout.notes, layout.warnings)
     if not shape.accent:
         return token
-    return with_accent(token, carving.accent_region(layout.motif, body), size)
+    return with_accent(token, carving.accent_region(layout.motifs, body), size)
 
 
 def _layout(source: Source, shape: TokenShape) -> Layout:
@@ -64,7 +66,8 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
         layout = _picture(source.picture.turned(shape.rotate), shape, size)
     else:
         layout = _figure(source, shape)
-    if not layout.motif.mask.any():
+    mask = layout.motifs[0].mask
+    if not mask.any():
         raise InputError(
             Problem(
                 f"With these settings, nothing of {shape.source} would show on the token.\n"
@@ -72,7 +75,6 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
                 keys=[VIEW, SCALE],
             )
         )
-    mask = layout.motif.mask
     height, width = np.array(mask[raster.bounding_box(mask)].shape) * size.height / PIXELS
     note = f"Carved it on {layout.body.sides} sides, {width:.1f} mm wide and {height:.1f} mm tall."
     simpler = "a shorter text" if source.kind == "text" else "a shape with less detail"
@@ -81,20 +83,34 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
 
 
 def _figure(source: Source, shape: TokenShape) -> Layout:
-    figure, size = source.figure, source.size
-    camera = Pose(shape.up or "z", shape.view or "front", shape.rotate).camera
+    figure, size, up = source.figure, source.size, shape.up or "z"
+    if shape.view:
+        shots = [Shot(Pose(up, shape.view, shape.rotate))]
+        width, height, _ = figure.extents(shots[0].pose.camera)
+        body = _body_for(shape.scale * width / max(height, 1e-9), size)
+    else:
+        shots = sides.shots(source.survey, up, shape.rotate)
+        body = _body_for(0, size) if len(shots) == 4 else Body(size, 3)
+    shots = (shots * 4)[: body.sides]
+    motifs = {shot: _motif(figure, shot, shape.scale, body) for shot in dict.fromkeys(shots)}
+    return Layout([motifs[shot] for shot in shots], body)
+
+
+def _motif(figure: Figure, shot: Shot, scale: float, body: Body) -> Motif:
+    camera = shot.pose.camera
     width, height, _ = figure.extents(camera)
     # A crocodile would be a mere stripe at its true proportions.
     stretch = float(np.clip(width / max(height, 1e-9) / SLENDER, 1, MAX_STRETCH))
     camera, height = camera * np.array([[1], [stretch], [1]]), height * stretch
-    body = _body_for(shape.scale * width / max(height, 1e-9), size)
-    pixels = shape.scale * _magnification(width, height, body)
-    depth, colors = figure.depth(camera, pixels), color_map(figure, camera, pixels)
+    depth, colors = figure.seen(camera, scale * shot.zoom * _magnification(width, height, body))
     # A figure that is too large loses its feet, and keeps its head.
     window = _window(depth.shape, body, anchor=1.0)
+    if shot.zoom > 1:  # centred on the head
+        head = np.isfinite(depth[-len(depth) // 8 :]).nonzero()[1]
+        left = max(int(head.mean() if len(head) else 0) - _room(body)[0] // 2, 0)
+        window = window[0], slice(left, left + _room(body)[0])
     colors = None if colors is None else colors[window]
-    motif = sculpted(depth[window], size.height / PIXELS, body.depth, colors)
-    return Layout(motif, body)
+    return sculpted(depth[window], body.size.height / PIXELS, body.depth, colors)
 
 
 def _picture(picture: Picture, shape: TokenShape, size: TokenDimensions) -> Layout:
@@ -105,7 +121,7 @@ def _picture(picture: Picture, shape: TokenShape, size: TokenDimensions) -> Layo
     picture = replace(picture, cover=picture.cover[window], colors=picture.colors[window])
     light_accent = np.dot(rgb(shape.accent or "white"), (0.3, 0.59, 0.11)) > 110
     motif = embossed(picture, size.height / PIXELS, body.depth, bool(light_accent))
-    return Layout(motif, body, picture.notes)
+    return Layout([motif] * body.sides, body, picture.notes)
 
 
 def _text(shape: TokenShape, font: bytes | None, size: TokenDimensions) -> Layout:
