@@ -1,6 +1,6 @@
 """A motif, which is what a panel shows, and its solid on the first side of the body."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
@@ -8,7 +8,7 @@ from manifold3d import CrossSection, Manifold
 from sogo_cad.geometry import raster
 from sogo_cad.geometry.raster import Mask
 from sogo_cad.geometry.triangles import Floats, Indices, to_manifold
-from sogo_cad.geometry.widening import crowding, widened_mask, widened_relief
+from sogo_cad.geometry.widening import widened_mask, widened_relief
 from sogo_cad.remix.relief.body import Body
 
 PIXELS = 480  # in the height of a token
@@ -20,6 +20,7 @@ BURIED = 0.25  # mm that the motif's ground lies below the panel
 OVERHANG = 1.0  # mm outwards for each mm upwards: 45°
 TOLERANCE = 0.02  # mm by which the mesh may depart from the heights
 MAX_TRIANGLES = 12_000  # a busier motif gets a larger tolerance
+UNEVEN = 0.004  # of the token's space, by which a motif's volume may depart from the mean
 INLAY = 0.5  # mm that the second filament reaches below the panel
 
 
@@ -32,15 +33,29 @@ class Motif:
     accent: Mask  # what a second filament prints
 
 
-def printable(motif: Motif, body: Body, otherwise: str) -> tuple[Motif, tuple[str, ...]]:
-    """Widened to the nozzle, with a warning where that finds no room. `otherwise` is its advice."""
+def printable(motif: Motif, body: Body) -> tuple[Motif, list[CrossSection]]:
+    """Widened to the nozzle, and its contour lines as they were."""
     pixel, nozzle = body.size.height / PIXELS, body.size.nozzle
     margin = int(0.8 * nozzle / pixel) + 2
     mask, heights, accent = (np.pad(a, margin) for a in (motif.mask, motif.heights, motif.accent))
     is_whole = (accent == mask).all()
     heights, mask, contours = widened_relief(heights, mask, pixel, nozzle)
     accent = mask if is_whole else mask & widened_mask(accent, pixel, nozzle)
-    return Motif(mask, heights, accent), crowding(contours, nozzle, otherwise)
+    return Motif(mask, heights, accent), contours
+
+
+def balanced(motifs: list[Motif], body: Body) -> list[Motif]:
+    """A bulky motif is made lower and a slight one higher, or the token would lean on its pole."""
+    pixel = body.size.height / PIXELS
+    volumes = np.array([motif.heights[motif.mask].sum() * pixel**2 for motif in motifs])
+    means = (volumes + np.roll(volumes, 2)) / 2 if body.sides == 4 else volumes.mean()
+    slack = UNEVEN * np.pi * body.reach**2 * body.size.height
+    wanted = volumes.clip(means - slack, means + slack)
+    factors = (np.maximum(wanted, 1e-9) / np.maximum(volumes, 1e-9)).clip(0.7, 1.4)
+    return [
+        motif if factor == 1 else replace(motif, heights=factor * motif.heights)
+        for motif, factor in zip(motifs, factors, strict=True)
+    ]
 
 
 def figure(motif: Motif, body: Body) -> Manifold:

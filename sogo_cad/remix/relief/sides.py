@@ -22,7 +22,8 @@ USUAL_VIEW = {"front": 1.1, "right": 0.0, "left": 0.0, "back": -0.7, "top": -2.0
 PROFILE = 2.2  # the lead of a view without symmetry over one with it
 PIXELS = 96  # of the pictures in which views are compared
 MAX_PAINTED = 200_000  # triangles, above which colours are judged on the sketch
-WIDE, LONG = 1.2, 1.7  # times as wide as tall
+WIDE = 1.1  # a figure may shrink this much to get a fourth side
+LONG = 1.7  # times as wide as tall
 SLENDER = 0.42  # of its height: a figure that is thinner gets a close-up
 CLOSE_UP = 2.0
 ALIKE = 0.25  # of their features, by which two views may differ and be mirror images
@@ -57,8 +58,8 @@ def views(survey: Survey, up: str, rotate: float = 0.0) -> dict[str, View]:
     return {view.pose.view: view for view in sorted(found, key=lambda v: -round(v.score, 6))}
 
 
-def shots(survey: Survey, up: str, rotate: float) -> list[Shot]:
-    """Three or four, as one walks round the token. The first is the most telling."""
+def shots(survey: Survey, up: str, rotate: float, room: float = 1.0) -> list[Shot]:
+    """One for each side, the most telling first. `room` is the aspect of a panel among four."""
     seen = views(survey, up, rotate)
     best = next(iter(seen.values()))
     ring = [view for name, view in seen.items() if name in RING and not _is_blank(view, best)]
@@ -73,9 +74,10 @@ def shots(survey: Survey, up: str, rotate: float) -> list[Shot]:
     spare = [b for a, b in pairs if _difference(a, b) < ALIKE]
     if not spare and best.aspect > LONG:  # its long sides are its flanks
         spare = [b for a, b in pairs if a.aspect > LONG][:1]
-    count = 3 if best.aspect > WIDE and len(shown) - len(spare) <= 3 else 4
+    is_wide = best.aspect > room * (WIDE if len(shown) > 1 else 1)
+    count = 3 if is_wide and len(shown) - len(spare) <= 3 else 4
     # A person is small on a token, and has a spare flank that can make room for head and chest.
-    is_slender = best.aspect <= WIDE and any(view.aspect < SLENDER for view in spare[:1])
+    is_slender = best.aspect < 1.2 and any(view.aspect < SLENDER for view in spare[:1])
     has_close_up = is_slender and best in ring and best.aspect > 1.15 * spare[0].aspect
     for view in spare[: max(len(shown) + has_close_up - count, 0)]:
         shown.remove(view)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sogo_cad.geometry import raster
+from sogo_cad.geometry.widening import crowding
 from sogo_cad.parameters.values import rgb
 from sogo_cad.parts.token.body import measure
 from sogo_cad.parts.token.dimensions import TokenDimensions
@@ -78,8 +79,12 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
     height, width = np.array(mask[raster.bounding_box(mask)].shape) * size.height / PIXELS
     note = f"Carved it on {layout.body.sides} sides, {width:.1f} mm wide and {height:.1f} mm tall."
     simpler = "a shorter text" if source.kind == "text" else "a shape with less detail"
-    motif, crowded = carving.printable(layout.motif, layout.body, simpler)
-    return Layout(motif, layout.body, (*layout.notes, note), (*layout.warnings, *crowded))
+    body, wide = layout.body, {}
+    for motif in dict.fromkeys(layout.motifs):
+        wide[motif] = carving.printable(motif, body)
+    motifs = carving.balanced([wide[motif][0] for motif in layout.motifs], body)
+    crowded = crowding(wide[layout.motifs[0]][1], size.nozzle, simpler)
+    return Layout(motifs, body, (*layout.notes, note), (*layout.warnings, *crowded))
 
 
 def _figure(source: Source, shape: TokenShape) -> Layout:
@@ -89,8 +94,8 @@ def _figure(source: Source, shape: TokenShape) -> Layout:
         width, height, _ = figure.extents(shots[0].pose.camera)
         body = _body_for(shape.scale * width / max(height, 1e-9), size)
     else:
-        shots = sides.shots(source.survey, up, shape.rotate)
-        body = _body_for(0, size) if len(shots) == 4 else Body(size, 3)
+        shots = sides.shots(source.survey, up, shape.rotate, _room_among_four(size))
+        body = Body(size, len(shots) if _room_among_four(size) else 3)
     shots = (shots * 4)[: body.sides]
     motifs = {shot: _motif(figure, shot, shape.scale, body) for shot in dict.fromkeys(shots)}
     return Layout([motifs[shot] for shot in shots], body)
@@ -145,9 +150,14 @@ def _text(shape: TokenShape, font: bytes | None, size: TokenDimensions) -> Layou
 
 def _body_for(aspect: float, size: TokenDimensions) -> Body:
     """Four sides show a narrow figure from more seats. Three give a wide one more room."""
+    return Body(size, 4 if aspect < _room_among_four(size) else 3)
+
+
+def _room_among_four(size: TokenDimensions) -> float:
+    """A panel's width over its height, or 0 if the mount leaves no depth for four."""
     four = Body(size, 4)
     width, height = four.room
-    return four if aspect <= width / height and four.depth >= MIN_DEPTH else Body(size, 3)
+    return width / height if four.depth >= MIN_DEPTH else 0.0
 
 
 def _room(body: Body) -> tuple[int, int]:
