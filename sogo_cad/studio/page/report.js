@@ -37,6 +37,7 @@ export class Report {
         [check.ok ? "✓" : "✗", check.title, check.chance].map((text) => h("td", {}, text)),
       ),
     );
+    const failures = verdict.failures.flatMap((fault) => ["\n", ...this.form.withLinks(fault)]);
     const figures = h(
       "details",
       { open: Boolean($("#findings details")?.open) },
@@ -46,8 +47,7 @@ export class Report {
       help(verdict.caveat),
     );
     $("#findings").replaceChildren(
-      box(kind, h("b", {}, `${verdict.headline}. `), verdict.ok && verdict.reason),
-      ...verdict.failures.map((problem) => box("fail", this.form.withLinks(problem))),
+      box(kind, h("b", {}, `${verdict.headline}. `), verdict.ok ? verdict.reason : failures),
       ...verdict.warnings.map((problem) => box("warning", this.form.withLinks(problem))),
       figures,
     );

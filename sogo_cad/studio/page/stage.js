@@ -88,7 +88,7 @@ export class Stage {
     menu.replaceChildren(...languages.map((value) => h("option", { value }, name(value))));
     [menu.value, this.language, this.#scene] = [language, undefined, null];
     $("#card img").src = picture;
-    this.#arrange("The rule card. Click it to enlarge it.");
+    this.#arrange("The rule card. Click it to zoom in or out.");
   }
 
   /** To twice its size or more, whatever its shape, with the place that was clicked kept there. */
