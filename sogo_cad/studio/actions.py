@@ -17,7 +17,6 @@ from sogo_cad.processes import ChildError
 from sogo_cad.readers.header import FORMATS, SUFFIXES
 from sogo_cad.remix.token import shape_names
 from sogo_cad.sheets import Sheets
-from sogo_cad.slicers.projects import read_project
 from sogo_cad.studio import form, printer, tokens, verdict, views, words
 from sogo_cad.studio.design_files import design_file, open_design, zip_file
 from sogo_cad.studio.drops import Drops
@@ -157,13 +156,7 @@ class Actions:
     # What follows each change.
 
     async def verdict(self, call: Call) -> Json:
-        def job(model: Model) -> Json:
-            result = verdict.verdict(model, self.tell)
-            if project := model.design.printer.project:
-                result["warnings"] += map(self.tell, read_project(Path(project)).warnings)
-            return result
-
-        return await self._with_model(call, job)
+        return await self._with_model(call, partial(verdict.verdict, tell=self.tell))
 
     async def view(self, call: Call) -> Json:
         name = call.one_of("view", views.VIEWS)
@@ -192,6 +185,10 @@ class Actions:
     async def estimate(self, call: Call) -> Json:
         result = await self._aside(call, partial(verdict.estimate, self._design(call), self._cache))
         return result | {"assumption": self.say(result["assumption"])}
+
+    async def set_file(self, call: Call) -> Json:
+        job = partial(verdict.set_file_warnings, self._design(call), self._cache)
+        return {"warnings": list(map(self.tell, await self._aside(call, job)))}
 
     # Tokens.
 

@@ -12,7 +12,7 @@ from sogo_cad.output.build import pack
 from sogo_cad.problems import InputError
 from sogo_cad.readers.header import UNPACK_ERRORS
 from sogo_cad.readers.limits import MAX_BYTES
-from sogo_cad.slicers.projects import STORED_NAME, read_project
+from sogo_cad.slicers.projects import read_project
 from sogo_cad.studio.files import ABSENT, Files, file_name, is_code
 from sogo_cad.studio.form import Values, values_of
 from sogo_cad.studio.worker import Progress
@@ -69,7 +69,7 @@ def open_design(dropped: list[Path], files: Files, at_hand: Mapping[str, str]) -
 
 def keep_project(path: Path, files: Files) -> Path:
     """Never the file itself: it can hold a printer's address and key, and the user's account."""
-    cleaned = path.parent / f"{path.name}-cleaned" / STORED_NAME
+    cleaned = path.parent / f"{path.name}-cleaned" / path.name
     cleaned.parent.mkdir(exist_ok=True)
     cleaned.write_bytes(read_project(path).to_bytes())
     return files.keep(cleaned)

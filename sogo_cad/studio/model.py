@@ -24,7 +24,6 @@ class Model:
     design: Design
     tokens: list[Made]
     report: Report
-    notes: tuple[str, ...]
     warnings: tuple[str, ...]
     maker: Maker
 
@@ -49,15 +48,12 @@ class Model:
                 raise _about_shape(error, player, shape) from None
         tokens = maker.tokens
         maker.choose_shapes()
-        notes: list[str] = []
         for player, token in zip(PLAYERS, tokens, strict=True):
-            notes += _of_player(player, token.notes)
             warnings += _of_player(player, token.warnings)
         return cls(
             maker.design,
             tokens,
             simulation.report_on(maker),
-            tuple(notes),
             tuple(dict.fromkeys([*warnings, *preflight.look_alike(design)])),
             maker,
         )

@@ -21,14 +21,17 @@ MACHINE_FIELDS: Values = {f"printer.{name}": "" for name in MACHINE_KEYS}
 
 
 def from_project(dropped: list[Path], files: Files) -> tuple[Values, tuple[str, ...]]:
-    """The fields that the project sets, and warnings about it."""
+    """The fields that the project sets, and the warnings that the kept copy will not give."""
     if len(dropped) > 1:
         raise InputError("Drop one project at a time.")
     project = read_project(dropped[0])
     changes = MACHINE_FIELDS | {key: shown(value) for key, value in project.changes.items()}
-    if changes[paths.PROJECT]:
-        changes[paths.PROJECT] = files.id_of(keep_project(dropped[0], files))
-    return changes, project.warnings
+    if not changes[paths.PROJECT]:
+        return changes, project.warnings
+    kept = keep_project(dropped[0], files)
+    lasting = read_project(kept).warnings
+    passing = tuple(warning for warning in project.warnings if warning not in lasting)
+    return changes | {paths.PROJECT: files.id_of(kept)}, passing
 
 
 def coupon(design: Design) -> dict[str, Any]:
@@ -73,7 +76,11 @@ def verified(
         "ok": result.ok,
         "verdict": say(result.verdict),
         "plates": [say(plate.summary) for plate in result.plates],
-        "findings": [say(finding.message) for finding in result.findings],
+        "findings": [
+            say(finding.message.replaced(subject=plate.name if len(result.plates) > 1 else ""))
+            for plate in result.plates
+            for finding in plate.findings
+        ],
         "warnings": [say(warning) for warning in result.warnings],
         "picture": result.picture and picture_address(result.picture),
     }

@@ -1,6 +1,7 @@
 """The simulator's report, a fix that makes it pass, and the estimate, as the page shows them."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from sogo_cad import preflight
@@ -9,15 +10,36 @@ from sogo_cad.design.paths import SHAPES
 from sogo_cad.geometry import Cache
 from sogo_cad.output.costs import Estimate, plate_costs
 from sogo_cad.output.notes import summary
+from sogo_cad.parts.catalog import sliceable
 from sogo_cad.plates import by_plate, lay_out
 from sogo_cad.problems import BuildError, InputError
+from sogo_cad.slicers import SLICERS
+from sogo_cad.slicers.projects import Project, read_project
+from sogo_cad.slicers.whole_set import whole_set
+from sogo_cad.studio.fields import PLAYERS
 from sogo_cad.studio.model import Model
+from sogo_cad.studio.words import of_player
 from sogo_cad.studio.worker import Progress
 from sogo_cad.tolerance.report import CAVEAT, FITS, TUNING, percent
 
 
 def verdict(model: Model, tell: Callable[[str], dict[str, Any]]) -> dict[str, Any]:
     report = model.report
+    warnings = [*model.warnings, *report.cautions]
+    at_drops = {
+        player: [
+            *(tell(of_player(text, player)) | {"kind": "warning"} for text in token.warnings),
+            *(tell(of_player(text, player)) | {"kind": "note"} for text in token.notes),
+        ]
+        for player, token in zip(PLAYERS, model.tokens, strict=True)
+    }
+    if path := model.design.printer.project:
+        project = read_project(Path(path))
+        warnings += project.warnings
+        at_drops["project"] = [
+            tell(_taken_from(project)) | {"kind": "note"},
+            *(tell(text) | {"kind": "warning"} for text in project.warnings),
+        ]
     faults = [check.fault for check in report.failing]
     return {
         "ok": report.ok,
@@ -36,10 +58,27 @@ def verdict(model: Model, tell: Callable[[str], dict[str, Any]]) -> dict[str, An
             for check in report.checks
         ],
         "caveat": CAVEAT,
-        "warnings": [tell(text) for text in (*model.warnings, *report.cautions)],
-        "notes": [tell(text) for text in model.notes],
+        "warnings": list(map(tell, warnings)),
+        "atDrops": at_drops,  # what was taken from each file or left out, by its drop zone's name
         "sizes": summary(model.design),
     }
+
+
+def _taken_from(project: Project) -> str:
+    config = project.config
+    keys = ("printer_settings_id", "print_settings_id", "filament_settings_id")
+    names = dict.fromkeys(name for key in keys for name in config.entries(key) if name)
+    presets = f": {', '.join(names)}" if names else ""
+    return f"The settings are from {SLICERS[config.slicer].name}{presets}."
+
+
+def set_file_warnings(design: Design, cache: Cache, progress: Progress) -> list[str]:
+    """Those of a build about set.3mf. They take every plate, so they come last."""
+    if not design.printer.project:
+        return []
+    maker = Model.of(design, cache, progress).maker
+    plates = lay_out(maker, sliceable(maker.design))
+    return whole_set(read_project(Path(design.printer.project)), maker.design, plates)[1]
 
 
 def working_fix(design: Design, model: Model) -> dict[str, Any] | None:

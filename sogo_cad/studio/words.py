@@ -56,18 +56,20 @@ def _settings(fix: Changes) -> list[Part]:
     said: list[Part] = []
     for key, value in fix.items():
         field = FIELDS[field_key(key)]
-        is_either = key in _PAIRS or key.rpartition(".")[0] == SHAPES
-        name = f"“{field.label if is_either else field.title}”", field.key
-        said += [(" and " if said else "", None), name]
-        said.append((f" to {_value(value)} {field.unit}".rstrip(), None))
+        is_both = key in _PAIRS or key.rpartition(".")[0] == SHAPES
+        name = f"both players’ “{field.label}”" if is_both else f"“{field.title}”"
+        unit = "" if value is None else field.unit
+        said += [(" and " if said else "", None), (name, field.key)]
+        said.append((f" to {_value(value, dict(field.choices))} {unit}".rstrip(), None))
     return said
 
 
-def _value(value: Any) -> str:
+def _value(value: Any, names: dict[str, str]) -> str:
+    """As the field shows it."""
     if isinstance(value, list | tuple):
-        return " and ".join(dict.fromkeys(map(_value, value)))
+        return " and ".join(dict.fromkeys(_value(each, names) for each in value))
     if isinstance(value, bool):
         return "on" if value else "off"
-    return (
-        "automatic" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-    )
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "automatic" if value is None else names.get(value, str(value))

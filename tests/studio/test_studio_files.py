@@ -265,7 +265,10 @@ def test_each_wrong_reading_is_named(client):
 def test_the_coupon_comes_by_itself_even_if_the_set_would_not_work(client):
     client.values["printer.friction"] = "2"
     assert client.ask("verdict")["isHopeless"]
-    names = set(unzipped(client.ask("zip", coupon=True)))
+    files = unzipped(client.ask("zip", coupon=True))
+    assert b"click that number in the studio" in files["PRINTING.md"]
+    assert b"in the studio, raise *Clearance*" in files["more/DETAILS.md"]
+    names = set(files)
     assert {"0-START-HERE.pdf", "1-test-print.3mf"} <= names
     assert not names & {"stl/board.stl", "stl/case.stl"}
 
@@ -280,6 +283,9 @@ def test_sliced_files_are_verified(client, prusa_slicer):
     assert (result["ok"], result["verdict"]) == (False, "Do not print nut.gcode.")
     assert "moved out by 0.2" in result["findings"][0]
     assert "sogo-cad" not in result["findings"][0]
+    gcode = Path("nut.gcode").read_bytes()
+    findings = client.drop("verify", {"a.gcode": gcode, "b.gcode": gcode})["findings"]
+    assert findings == [f"{n}.gcode: {text}" for n in "ab" for text in result["findings"]]
     assert base64.b64decode(result["picture"].partition(",")[2]).startswith(b"\x89PNG")
     with pytest.raises(RefusedError, match=r"^notes\.gcode"):
         client.drop("verify", {"notes.gcode": b"Dear printer"})

@@ -140,8 +140,11 @@ def test_the_verdict_is_the_simulators_and_its_fix_mends_the_design(client, smal
 def test_notes_and_warnings_name_the_player_and_not_the_file(client):
     verdict = client.ask("verdict", {"player2.scale": "0.3"})
     assert verdict["warnings"]
-    assert all(p["text"].startswith("Player 2: ") for p in verdict["warnings"] + verdict["notes"])
-    assert not any(COMMAND_LINE.search(p["text"]) for p in verdict["warnings"] + verdict["notes"])
+    assert all(p["text"].startswith("Player 2: ") for p in verdict["warnings"])
+    at_drop = verdict["atDrops"]["player2"]
+    assert {p["text"] for p in verdict["warnings"]} <= {f"Player 2: {p['text']}" for p in at_drop}
+    assert not verdict["atDrops"]["player1"]
+    assert not any(COMMAND_LINE.search(p["text"]) for p in verdict["warnings"] + at_drop)
 
 
 def test_a_fix_keeps_the_users_shape(client):

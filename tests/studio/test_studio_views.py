@@ -79,6 +79,18 @@ def test_the_packed_set_is_full_and_inside_its_case(model):
     assert (placed(players[0], -1) ^ case).is_empty()
 
 
+def test_an_open_case_turns_its_windows_to_the_eye(small):
+    view = views.case(Model.of(small.changed({"case.style": "open"}), Cache.usual()))
+    size, case = small.dimensions, placed(view.groups[-1])
+    x, _ = size.board.poles[0]
+    z = size.case.top - np.mean(size.case.window_heights)
+    side = np.sign(view.towards_eye[1])
+    probe = Manifold.cube((1, 12, 1), center=True)
+    near, far = (probe.translate((x, s * size.case.half_depth, z)) ^ case for s in (side, -side))
+    assert near.is_empty()
+    assert not far.is_empty()
+
+
 def test_every_part_lies_on_a_bed_of_the_chosen_printer(small):
     model = Model.of(small.changed({"printer.name": "prusa-mini"}), Cache.usual())
     view = views.on_beds(model)

@@ -133,8 +133,8 @@ def _your_ring(facts: Facts) -> Iterator[str]:
         yield "Print the tokens from that folder. The token files outside it may not fit."
     else:
         yield (
-            "Give its number to sogo-cad, which then makes the tokens for your printer: in the "
-            f"studio, or as {_page(facts, facts.details)} shows."
+            "To fit the tokens to your printer, click that number in the studio, under *Printer*. "
+            f"Or use the command in {_page(facts, facts.details)}."
         )
 
 

@@ -20,7 +20,8 @@ NO_RING_SPINS = """\
 ## If no ring spins
 
 Look for bumps at the seam, strings and a squashed first layer. Check the flow, dry the filament,
-and repeat the test print."""
+and repeat the test print. If still none spins, make a looser one: in the studio, raise *Clearance*
+to {} mm, and download the coupon again."""
 
 CALIBRATING = """\
 | Fit the set to your ring, such as 0.35 | `sogo-cad calibrate --ring 0.35`, where you ran `build` or in an unpacked zip; then `sogo-cad build` |
@@ -42,7 +43,7 @@ def details(facts: Facts) -> str:
         "details.md",
         verdict="\n\n".join([markdown(facts.verdict), *warnings]),
         cost=_cost(facts),
-        no_ring_spins=NO_RING_SPINS if is_new else "",
+        no_ring_spins=NO_RING_SPINS.format(f"{looser:.2f}") if is_new else "",
         supports=_supports(facts),
         first_layer=f"{design.printer.first_layer_height:g}",
         bed=design.printer.print_bed,

@@ -62,7 +62,7 @@ function numberBox(field, edit) {
 
 /**
  * A browser moves a slider as soon as a finger lands on it, even if the finger goes on to scroll.
- * So a touch counts only once it has moved sideways, or has ended as a tap.
+ * So a touch counts only once it has moved sideways. A tap may be meant to stop a scroll.
  */
 function followUnlessScrolling(slider, edit, shown) {
   let touch = null;
@@ -73,7 +73,6 @@ function followUnlessScrolling(slider, edit, shown) {
     if (!touch) return;
     touch.slides ||= Math.abs(x - touch.x) > Math.max(Math.abs(y - touch.y), SLIDE_PIXELS);
   };
-  slider.onpointerup = () => (touch = null);
   slider.onpointercancel = () => {
     if (!touch?.slides) return;
     touch.slides = false; // the browser took it for a scroll after all

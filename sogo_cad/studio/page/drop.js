@@ -1,12 +1,13 @@
 // A place to drop files, which is also a button that opens the file chooser.
 
-import { h, notice } from "./dom.js";
+import { box, h, notice } from "./dom.js";
 import { upload, withProgress } from "./server.js";
 
 const zones = [];
 
 /**
  * `use` gets the name of the uploaded drop and the files' names. If it throws, that is shown.
+ * It may return warnings about what is not kept, which stay until the next change.
  * `purpose` and `suffixes` find the zone for a file that is dropped elsewhere on the page.
  * The file chooser shows only those suffixes, unless `anyFile` is set.
  */
@@ -15,14 +16,23 @@ export function dropZone({ name, purpose, text, hint, suffixes, anyFile, use, ar
   const accept = anyFile ? "" : suffixes.join(",");
   const input = h("input", { type: "file", name, hidden: true, multiple: true, accept });
   const button = h("button", { onclick: () => input.click() }, text, h("small", {}, hint));
-  const zone = h("div", { className: "drop" }, button, input, error);
+  const [passing, about] = ["passing", "about"].map((className) =>
+    h("div", { className, role: "status" }),
+  );
+  const zone = h("div", { className: "drop" }, button, input, error, passing, about);
+  const entry = { name, purpose, suffixes, zone, take, error, passing, about, isNew: false };
 
   async function take(files) {
     if (!files.length) return;
     const names = files.map((file) => file.name).join(", ");
     error.textContent = "";
     try {
-      await withProgress(`Reading ${names}`, async () => use(await upload(files), names));
+      const said = await withProgress(`Reading ${names}`, async () =>
+        use(await upload(files), names),
+      );
+      if (Array.isArray(said)) passing.replaceChildren(...said.map((text) => box("warning", text)));
+      entry.isNew = true;
+      if (passing.textContent) zone.scrollIntoView({ block: "nearest" });
     } catch (refusal) {
       error.textContent = `${refusal.message}\nNothing has changed.`;
       error.scrollIntoView({ block: "nearest" });
@@ -44,13 +54,29 @@ export function dropZone({ name, purpose, text, hint, suffixes, anyFile, use, ar
     target.classList.remove("dragging");
     take([...event.dataTransfer.files]);
   });
-  zones.push({ purpose, suffixes, zone, take });
+  zones.push(entry);
   return zone;
 }
 
-/** "Nothing has changed" is true only until the next change. */
+/** For each change. "Nothing has changed" is then untrue, and the notes wait for a verdict. */
 export function clearDropErrors() {
-  for (const error of document.querySelectorAll(".drop .error")) error.textContent = "";
+  for (const entry of zones) {
+    entry.error.textContent = entry.passing.textContent = "";
+    entry.about.classList.add("old");
+    entry.isNew = false;
+  }
+}
+
+/** `boxesFor` gives what to say at a zone, by its name. After a drop, that is scrolled to. */
+export function showAtDrops(boxesFor) {
+  for (const entry of zones) {
+    const boxes = boxesFor(entry.name);
+    const isSame = entry.about.textContent === boxes.map((box) => box.textContent).join("");
+    if (!isSame) entry.about.replaceChildren(...boxes);
+    entry.about.classList.remove("old");
+    if (entry.isNew && entry.about.textContent) entry.zone.scrollIntoView({ block: "nearest" });
+    entry.isNew = false;
+  }
 }
 
 const hasFiles = (event) => event.dataTransfer.types.includes("Files");

@@ -24,11 +24,10 @@ export class Printer {
         use: async (drop, names) => {
           const { changes, warnings } = await ask("project", { drop });
           form.apply(changes, `Printer from ${names}`);
-          this.aboutProject.replaceChildren(...warnings.map((text) => box("warning", text)));
+          return warnings;
         },
       }),
     );
-    this.aboutProject = form.rows["printer.project"].row.appendChild(h("div"));
     $("#verify").append(
       dropZone({
         name: "gcode",
@@ -53,8 +52,7 @@ export class Printer {
     $("#ring-field").append(this.#row(RING, ring));
     this.#rows[RING].error.before(this.rings);
     $("#calibrate").onclick = () => this.#calibrate();
-    draft.listen((keys) => {
-      if (keys.includes("printer.project")) this.aboutProject.replaceChildren();
+    draft.listen(() => {
       $("#calibration").replaceChildren();
       this.#markVerification();
     });

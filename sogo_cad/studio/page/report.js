@@ -1,6 +1,7 @@
 // The verdict, the estimate and the fix: in short on the bar, and in full in their panel.
 
 import { $, box, h, help } from "./dom.js";
+import { showAtDrops } from "./drop.js";
 import { jumpTo } from "./sections.js";
 
 const table = (rows) => h("table", {}, h("tbody", {}, rows));
@@ -8,6 +9,9 @@ const pairs = (rows) =>
   table(rows.map(([name, value]) => h("tr", {}, h("th", {}, name), h("td", {}, value))));
 
 export class Report {
+  #verdict = null;
+  #setFile = null; // the warnings about set.3mf, and the project that they are for
+
   constructor(form) {
     this.form = form;
   }
@@ -25,10 +29,7 @@ export class Report {
 
   showVerdict(verdict) {
     const kind = verdict.ok ? "pass" : "fail";
-    const count = verdict.warnings.length;
-    const warnings = verdict.ok && count ? `, with ${count} warning${count > 1 ? "s" : ""}` : "";
-    const more = verdict.ok ? warnings : `. ${verdict.reason}`;
-    this.#headline(verdict.headline + more, kind, () => jumpTo($("#report")));
+    this.#verdict = verdict;
     $("#outdated").hidden = true;
     const checks = verdict.checks.map((check) =>
       h(
@@ -48,14 +49,30 @@ export class Report {
     );
     $("#findings").replaceChildren(
       box(kind, h("b", {}, `${verdict.headline}. `), verdict.ok ? verdict.reason : failures),
-      ...verdict.warnings.map((problem) => box("warning", this.form.withLinks(problem))),
+      h("div", { id: "warnings" }),
       figures,
     );
-    $("#notes").replaceChildren(
-      verdict.notes.length ? h("h2", {}, "How the tokens were made") : "",
-      ...verdict.notes.map((note) => help(this.form.withLinks(note))),
-    );
+    this.#showWarnings();
     $("#sizes").replaceChildren(pairs(verdict.sizes));
+  }
+
+  /** These come late. The earlier ones stay meanwhile, or the form would jump with each change. */
+  showSetFile({ warnings }) {
+    this.#setFile = { warnings, project: this.form.draft.values["printer.project"] };
+    this.#showWarnings();
+  }
+
+  #showWarnings() {
+    const { ok, headline, reason, warnings, atDrops } = this.#verdict;
+    const isCurrent = this.#setFile?.project === this.form.draft.values["printer.project"];
+    const late = isCurrent ? this.#setFile.warnings : [];
+    const boxed = (problem) => box(problem.kind ?? "warning", this.form.withLinks(problem));
+    const all = [...warnings, ...late];
+    $("#warnings").replaceChildren(...all.map(boxed));
+    showAtDrops((name) => [...(atDrops[name] ?? []), ...(name === "project" ? late : [])].map(boxed));
+    const count = all.length ? `, with ${all.length} warning${all.length > 1 ? "s" : ""}` : "";
+    const text = ok ? headline + count : `${headline}. ${reason}`;
+    this.#headline(text, ok ? "pass" : "fail", () => jumpTo($("#report")));
   }
 
   /** `keys` are the fields that have an error beside them. */
