@@ -98,13 +98,12 @@ def _chosen(source: Source) -> tuple[TokenShape, tuple[str, ...]]:
     # That code gives the solid which its author drew needs no note.
     if not choice or (source.kind == "code" and choice == {"fit": "solid"}):
         return chosen, ()
+    values = {f"tokens.shapes.{key}": value for key, value in choice.items()}
     listed = ", ".join(
-        f'{key} = "{value}"' if isinstance(value, str) else f"{key} = {value:g}"
-        for key, value in choice.items()
+        f'<{key}> = "{value}"' if isinstance(value, str) else f"<{key}> = {value:g}"
+        for key, value in values.items()
     )
-    keys = [f"tokens.shapes.{key}" for key in choice]
-    named = " or ".join(f"<{key}>" for key in keys)
-    return chosen, (Problem(f"Chose {listed}. To choose otherwise, set {named}.", keys),)
+    return chosen, (Problem(f"Chose {listed}. You can choose otherwise.", values),)
 
 
 def _choice(source: Source) -> dict[str, Any]:
