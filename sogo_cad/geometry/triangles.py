@@ -17,15 +17,21 @@ Indices = NDArray[np.int64]
 SLIVER = 5e-4  # mm. Booleans leave edges this short, which would not survive single precision.
 
 
-def weld(vertices: NDArray[Any], faces: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
-    """Merge equal vertices, and drop the triangles that collapse."""
+def distinct(vertices: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
+    """The different vertices, sorted; and where each of the given ones is among them."""
     order = np.lexsort(vertices.T)
     ordered = vertices[order]
     first = np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)][: len(order)]
     index = np.empty(len(order), np.int64)
     index[order] = np.cumsum(first) - 1
+    return ordered[first], index
+
+
+def weld(vertices: NDArray[Any], faces: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
+    """Merge equal vertices, and drop the triangles that collapse."""
+    vertices, index = distinct(vertices)
     faces = index[faces]
-    return ordered[first], faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    return vertices, faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
 
 
 def to_manifold(vertices: NDArray[Any], faces: NDArray[Any]) -> Manifold:

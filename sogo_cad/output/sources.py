@@ -17,7 +17,7 @@ from sogo_cad.cache import ByteCache
 from sogo_cad.design import Design, paths
 from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.problems import InputError
-from sogo_cad.readers.gltf_container import linked_files
+from sogo_cad.readers.companions import linked_files
 from sogo_cad.readers.stripping import StrippedFile, stripped_font
 from sogo_cad.slicers.projects import STORED_NAME, read_project
 from sogo_cad.text import read_text

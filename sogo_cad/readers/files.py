@@ -8,7 +8,7 @@ from io import BufferedReader
 from pathlib import Path
 
 from sogo_cad.problems import InputError
-from sogo_cad.readers.gltf_container import linked_files
+from sogo_cad.readers.companions import buffer_files
 from sogo_cad.readers.header import SUFFIXES, identify
 from sogo_cad.readers.limits import UnreadableError, limit_bytes
 
@@ -17,7 +17,7 @@ def checksum(path: Path, is_font: bool = False) -> str:
     """Of the file, and of the buffers that a glTF model keeps beside it."""
     with opened(path) as file:
         digest = hashlib.file_digest(file, "sha256")
-    for linked in [] if is_font else linked_files(path):
+    for linked in [] if is_font else buffer_files(path):
         with opened(linked) as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

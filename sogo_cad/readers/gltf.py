@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from trimesh.transformations import quaternion_matrix
@@ -13,6 +14,7 @@ from trimesh.util import triangle_fans_to_faces, triangle_strips_to_faces
 
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.readers.bitmap import png_of, read_texture
+from sogo_cad.readers.companions import texture_path
 from sogo_cad.readers.gltf_accessors import DRACO, Accessors, Array
 from sogo_cad.readers.gltf_container import Json, is_embedded, parse_gltf
 from sogo_cad.readers.limits import UnreadableError, damaged, limit_instances, limit_triangles
@@ -47,7 +49,7 @@ def read(data: bytes, options: ReadOptions) -> Surface:
         raise damaged(f"its scene does not match its data ({error!r:.80})") from None
     parts = [(Candidate(str(name)), mesh) for name, mesh in meshes if len(mesh.faces)]
     surface = chosen_or_all(parts, options.object_name)
-    return replace(surface, images=embedded_images(document, accessors))
+    return replace(surface, images=_images(document, accessors, options.folder))
 
 
 class Scene:
@@ -230,15 +232,17 @@ def paint_of(primitive: Json, document: Json, values: Callable[[str], Array]) ->
     return np.nan_to_num(paint, posinf=0, neginf=0)
 
 
-def embedded_images(document: Json, accessors: Accessors) -> dict[int, bytes]:
-    """By their numbers. An image in a file of its own is not opened."""
+def _images(document: Json, accessors: Accessors, folder: Path | None) -> dict[int, bytes]:
+    """By their numbers."""
     images = {}
-    with suppress(*FAULTS):
+    with suppress(OSError, *FAULTS):
         for number, image in enumerate(document["images"]):
             if "bufferView" in image:
                 images[number] = bytes(accessors.view(image["bufferView"]))
             elif is_embedded(image["uri"]):
                 images[number] = base64.b64decode(image["uri"].partition(",")[2] + "==")
+            elif file := texture_path(image["uri"], folder):
+                images[number] = file.read_bytes()
     return images
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sogo_cad.readers.gltf_container import Json, buffer_path, is_embedded
+from sogo_cad.readers.companions import buffer_path
+from sogo_cad.readers.gltf_container import Json, is_embedded
 from sogo_cad.readers.limits import UnreadableError, cut_off, damaged, limit_bytes
 
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}

@@ -14,6 +14,7 @@ from types import ModuleType
 import numpy as np
 
 from sogo_cad.readers.limits import UnreadableError, limit_triangles
+from sogo_cad.readers.paint import on_vertices
 from sogo_cad.readers.surface import ReadOptions, Surface, check_indices, compacted
 
 MODULES = {"stl": "stl", "obj": "obj", "ply": "ply", "step": "step", "3mf": "threemf"}
@@ -26,11 +27,12 @@ def read_surface(
 ) -> Surface:
     """A file's triangles, unrepaired, with notes on what was picked.
 
-    `folder` is the file's own, from which a glTF model may read its buffers. `object_name` is
+    `folder` is the file's own, from which it may read buffers and colours. `object_name` is
     a name, a number from 1, or "all".
     """
     with np.errstate(all="ignore"):  # what is not a number is found, and reported, later
-        return checked(_module(kind).read(data, ReadOptions(folder, object_name)))
+        surface = checked(_module(kind).read(data, ReadOptions(folder, object_name)))
+        return surface if MODULES[kind] == "gltf" else on_vertices(surface)
 
 
 def checked(surface: Surface) -> Surface:

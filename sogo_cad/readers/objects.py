@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sogo_cad.geometry.triangles import Floats, connected, weld
+from sogo_cad.geometry.triangles import Floats, connected, distinct
 from sogo_cad.problems import Problem
 from sogo_cad.readers.limits import UnreadableError, quoted
 from sogo_cad.readers.surface import Ints, Surface, combined, compacted
@@ -84,7 +84,8 @@ def chosen_piece(surface: Surface, object_name: str | None) -> Surface:
 
 
 def _separate_pieces(surface: Surface) -> list[tuple[Candidate, Surface]]:
-    vertices, faces = weld(surface.vertices, surface.faces)
+    vertices, places = distinct(surface.vertices)
+    faces = places[surface.faces]
     pieces = np.unique(connected(faces), return_inverse=True)[1]
     count = int(pieces.max(initial=-1)) + 1
     if not 1 < count <= MAX_GROUPED:
@@ -92,7 +93,10 @@ def _separate_pieces(surface: Surface) -> list[tuple[Candidate, Surface]]:
     by_piece = np.split(faces[np.argsort(pieces)], np.cumsum(np.bincount(pieces))[:-1])
     outlines = np.array([footprint(vertices[np.unique(piece)]) for piece in by_piece])
     labels = overlapping(outlines)[pieces]
-    found = [compacted(Surface(vertices, faces[labels == label])) for label in np.unique(labels)]
+    found = [
+        compacted(replace(surface, faces=surface.faces[labels == label]))
+        for label in np.unique(labels)
+    ]
     found.sort(key=lambda piece: piece.vertices.min(axis=0).tolist())
     return [(Candidate(details=(size_text(piece.vertices),)), piece) for piece in found]
 

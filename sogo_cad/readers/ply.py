@@ -8,8 +8,9 @@ import numpy as np
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.readers.limits import cut_off, damaged
 from sogo_cad.readers.objects import chosen_piece
+from sogo_cad.readers.paint import color_bytes, color_numbers, paint_from, split_by
 from sogo_cad.readers.plain_text import ascii_text, numbers
-from sogo_cad.readers.surface import Ints, ReadOptions, Surface, triangulated
+from sogo_cad.readers.surface import Ints, Paint, ReadOptions, Surface, check_indices, triangulated
 
 TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4"}
 TYPES |= {"float": "f4", "double": "f8"}
@@ -19,10 +20,12 @@ element vertex %d
 property double x
 property double y
 property double z
-element face %d
+%belement face %d
 property list uchar int vertex_indices
 end_header
 """
+COLOR = b"property uchar red\nproperty uchar green\nproperty uchar blue\n"
+CHANNELS = (("red", "green", "blue"), ("diffuse_red", "diffuse_green", "diffuse_blue"), "rgb")
 
 Columns = dict[str, tuple[Floats, Ints]]  # a property's values, and how many each row has
 
@@ -58,15 +61,31 @@ def read(data: bytes, options: ReadOptions) -> Surface:
         raise damaged("its faces have no vertex_indices")
     nothing = np.empty(0), np.empty(0, np.int64)
     corners, counts = face.get("vertex_indices", face.get("vertex_index", nothing))
-    surface = triangulated(vertices, corners.astype(np.int64), counts)
-    return chosen_piece(surface, options.object_name)
+    corners, paint = corners.astype(np.int64), _paint(elements["vertex"], len(vertices))
+    if paint is None and (by_face := _paint(face, len(counts))) is not None:
+        check_indices(corners, len(vertices))
+        _, first, labels = np.unique(color_numbers(by_face), return_index=True, return_inverse=True)
+        originals, labels, corners = split_by(corners, np.repeat(labels, counts))
+        vertices, paint = vertices[originals], by_face[first[labels]]
+    return chosen_piece(triangulated(vertices, corners, counts, paint), options.object_name)
 
 
 def write(surface: Surface) -> bytes:
     faces = np.empty(len(surface.faces), [("count", "u1"), ("corners", "<i4", 3)])
     faces["count"], faces["corners"] = 3, surface.faces
-    header = HEADER % (len(surface.vertices), len(faces))
-    return header + surface.vertices.astype("<f8").tobytes() + faces.tobytes()
+    rows, color = np.ascontiguousarray(surface.vertices, "<f8").view(np.uint8), b""
+    if surface.paint is not None:
+        rows, color = np.c_[rows, color_bytes(surface.paint)], COLOR
+    return HEADER % (len(rows), color, len(faces)) + rows.tobytes() + faces.tobytes()
+
+
+def _paint(element: Columns, count: int) -> Paint | None:
+    """A row for each of its entries, unless they are all of one colour."""
+    for names in CHANNELS:
+        if all(name in element and len(element[name][0]) == count for name in names):
+            colors = np.stack([element[name][0] for name in names], axis=1)
+            return paint_from(colors) if (colors != colors[:1]).any() else None
+    return None
 
 
 def _declarations(header: str, is_text: bool) -> list[tuple[str, int, list[Property]]]:

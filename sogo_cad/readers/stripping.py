@@ -14,6 +14,7 @@ from typing import Any
 
 from sogo_cad.cache import ByteCache
 from sogo_cad.problems import Problem
+from sogo_cad.readers.companions import paint_files
 from sogo_cad.readers.files import checksum, kind_of, opened
 from sogo_cad.readers.models import read_surface, write_surface
 from sogo_cad.readers.step_text import refuse_choice, strip_step
@@ -34,7 +35,8 @@ class StrippedFile:
     ) -> None:
         self.path, self.kind = path, kind_of(path)
         self._cache, self._object_name, self._on_reading = cache, object_name, on_reading
-        self._key = checksum(path), self.kind, object_name
+        paints = [(file.name, checksum(file, True)) for file in paint_files(path)]
+        self._key = checksum(path), self.kind, object_name, paints
 
     @cached_property
     def data(self) -> bytes:

@@ -112,12 +112,14 @@ def moved(surface: Surface, matrix: Floats) -> Surface:
     )
 
 
-def triangulated(vertices: Floats, corners: Ints, counts: Ints) -> Surface:
+def triangulated(
+    vertices: Floats, corners: Ints, counts: Ints, paint: Paint | None = None
+) -> Surface:
     """Polygons to triangles. `corners` runs through them all, and `counts` has their lengths."""
     limit_triangles(int(np.maximum(counts - 2, 0).sum()))
     check_indices(corners, len(vertices))
     if (counts == 3).all():
-        return Surface(vertices, corners.reshape(-1, 3))
+        return Surface(vertices, corners.reshape(-1, 3), paint=paint)
     starts = np.cumsum(counts) - counts
     faces = [np.empty((0, 3), np.int64)]
     for count in np.unique(counts[counts >= 3]):
@@ -130,4 +132,4 @@ def triangulated(vertices: Floats, corners: Ints, counts: Ints) -> Surface:
             faces += [span(vertices, [polygon]) for polygon in polygons[concave]]
             fans = fans[~concave]
         faces.append(fans.reshape(-1, 3))
-    return Surface(vertices, np.vstack(faces))
+    return Surface(vertices, np.vstack(faces), paint=paint)

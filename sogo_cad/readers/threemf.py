@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle
 from xml.parsers import expat
@@ -21,15 +22,17 @@ from sogo_cad.readers.limits import (
     limit_triangles,
     quoted,
 )
+from sogo_cad.readers.paint import brushed, split_by
 from sogo_cad.readers.surface import (
+    Paint,
     ReadOptions,
     Surface,
     combined,
     compacted,
     moved,
     plain_paint,
-    runs,
 )
+from sogo_cad.readers.threemf_colors import filament_colors
 from sogo_cad.readers.threemf_package import Package, Project, Reference, package_of
 
 UNITS = {"micron": 0.001, "millimeter": 1, "centimeter": 10, "inch": 25.4, "foot": 304.8}
@@ -61,29 +64,27 @@ def read(data: bytes, options: ReadOptions) -> Surface:
             "holds only supports, modifiers or negative volumes, and no part that is printed.\n"
             "Export the model from your slicer as an STL."
         )
-    cutters = tuple(volume.placed() for volume in volumes if volume.role in NEGATIVE)
+    cutters = tuple(
+        replace(volume.placed(), paint=None) for volume in volumes if volume.role in NEGATIVE
+    )
     if UNITS[package.unit] != 1:
         notes.append(f"Converted from {package.unit} to mm.")
     if helpers := len(volumes) - len(printed) - len(cutters):
         notes.append(f"Left out the slicer's modifiers and supports ({helpers}).")
     if cutters:
         notes.append(f"Cut out the slicer's negative volumes ({len(cutters)}).")
-    if any(volume.is_painted for volume in printed):
-        notes.append("Left out the colours that are painted on it.")
     model = combined(_told_apart([volume.placed() for volume in printed]))
-    return replace(model, notes=tuple(notes), cutters=cutters)
+    return replace(model, notes=tuple(notes), cutters=cutters, images=package.materials.images)
 
 
 def write(surface: Surface) -> bytes:
-    parts = [surface]
-    if surface.paint is not None:
-        parts = runs(surface, surface.paint[surface.faces[:, 0], 0])
-    return package_of(parts, surface.cutters)
+    return package_of(surface)
 
 
 def _told_apart(parts: list[Surface]) -> list[Surface]:
-    """A motif for a second filament may lie flush in its base, so each part gets a grey."""
-    if len(parts) < 2:
+    """A motif for a second filament may lie flush in its base, so parts of one colour get greys."""
+    paints = [part.paint for part in parts if part.paint is not None]
+    if len(parts) < 2 or any((paint != paints[0][0]).any() for paint in paints):
         return parts
     base = max(parts, key=lambda part: np.ptp(part.vertices, axis=0).sum())
     return [
@@ -97,7 +98,6 @@ class Volume:
     role: str
     mesh: Surface  # shared by all its copies
     matrix: Floats
-    is_painted: bool
 
     def placed(self) -> Surface:
         return moved(self.mesh, self.matrix)
@@ -125,13 +125,14 @@ class Item:
 def read_items(package: Package) -> list[Item]:
     project = Project(package)
     to_mm = np.diag([UNITS[package.unit]] * 3 + [1])
-    meshes: dict[tuple[str, str], list[tuple[str | None, Surface]]] = {}
+    colors = filament_colors(package.member)
+    meshes: dict[tuple[str, str, int], list[tuple[str | None, Surface]]] = {}
     copies: Counter[str] = Counter()
     items, instances = [], 0
     for item in package.items:
         volumes = []
-        queue = [(item, to_mm @ item.matrix, "model")]
-        for link, matrix, role in queue:
+        queue = [(item, to_mm @ item.matrix, "model", project.filaments.get((item.id, None)) or 1)]
+        for link, matrix, role, filament in queue:
             instances += 1
             limit_instances(max(instances, len(queue)))
             entry = package.objects(link.part).get(link.id)
@@ -141,12 +142,13 @@ def read_items(package: Package) -> list[Item]:
                 role = "modifier"
             for child in entry.components:
                 child_role = project.component_roles.get((link.id, child.id), role)
-                queue.append((child, matrix @ child.matrix, child_role))
-            if (link.part, link.id) not in meshes:
-                meshes[link.part, link.id] = _spans(entry.surface(), link, project)
+                own = project.filaments.get((link.id, child.id)) or filament
+                queue.append((child, matrix @ child.matrix, child_role, own))
+            if (key := (link.part, link.id, filament)) not in meshes:
+                meshes[key] = list(_spans(package, project, link, filament, colors))
             own_role = role if entry.type in PRINTED else entry.type
-            for span_role, mesh in meshes[link.part, link.id]:
-                volumes.append(Volume(span_role or own_role, mesh, matrix, len(entry.colours) > 1))
+            for span_role, mesh in meshes[key]:
+                volumes.append(Volume(span_role or own_role, mesh, matrix))
         name = project.names.get(item.id) or package.objects(item.part)[item.id].name
         plate = project.plates.get((item.id, copies[item.id]))
         copies[item.id] += 1
@@ -154,15 +156,35 @@ def read_items(package: Package) -> list[Item]:
     return items
 
 
-def _spans(mesh: Surface, link: Reference, project: Project) -> list[tuple[str | None, Surface]]:
-    """PrusaSlicer keeps all of an object's volumes in one mesh."""
-    spans: list[tuple[str | None, Surface]] = [(None, mesh)]
-    if link.id in project.span_roles:
-        spans = [
-            (role, Surface(mesh.vertices, mesh.faces[span]))
-            for span, role in project.span_roles[link.id]
-        ]
-    return [(role, compacted(part)) for role, part in spans if len(part.faces)]
+def _spans(
+    package: Package, project: Project, link: Reference, filament: int, colors: Paint
+) -> Iterator[tuple[str | None, Surface]]:
+    """An object's volumes, with their paint. PrusaSlicer keeps them all in one mesh."""
+    entry = package.objects(link.part)[link.id]
+    mesh, owners = entry.surface(), np.arange(len(entry.faces) // 3)
+    brush = np.zeros_like(owners)
+    if entry.strokes:
+        mesh, owners, brush = brushed(mesh, entry.strokes)
+    # Each corner's row in a palette that has the filaments first, and then the materials.
+    palette, rows = package.materials.palette(
+        link.part, entry.properties, entry.default, len(entry.faces) // 3
+    )
+    palette = np.vstack([colors, palette])
+    for span, role in project.span_roles.get(link.id) or [(slice(0, len(entry.faces)), None)]:
+        faces = np.flatnonzero((owners >= span.start) & (owners < span.stop))
+        if not len(faces):
+            continue
+        own = project.filaments.get((link.id, span.start)) or filament
+        labels = np.where(brush[faces], brush[faces], own)[:, None] % len(colors)
+        if len(palette) > len(colors):
+            found = rows[owners[faces]]
+            labels = np.where((found < 0) | (brush[faces, None] > 0), labels, found + len(colors))
+        if (labels == labels[0, 0]).all():
+            part = compacted(Surface(mesh.vertices, mesh.faces[faces]))
+            yield role, replace(part, paint=np.tile(palette[labels[0, 0]], (len(part.vertices), 1)))
+        else:
+            originals, labels, corners = split_by(mesh.faces[faces], labels)
+            yield role, Surface(mesh.vertices[originals], corners, paint=palette[labels])
 
 
 def choose(items: list[Item], object_name: str | None) -> tuple[list[Item], list[str]]:

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 from xml.parsers import expat
@@ -13,8 +13,10 @@ import numpy as np
 
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.readers.limits import damaged, limit_triangles
+from sogo_cad.readers.paint import color_numbers
 from sogo_cad.readers.plain_text import lines_of, numbers, whole_numbers
 from sogo_cad.readers.surface import Surface, check_indices
+from sogo_cad.readers.threemf_colors import Materials
 
 Attributes = dict[str, str]
 
@@ -23,8 +25,9 @@ Attributes = dict[str, str]
 RUN = re.compile(
     rb'(?:<vertex x="[-+.\deE]++" y="[-+.\deE]++" z="[-+.\deE]++" ?/>\s*+){8,}+'
     rb'|(?:<triangle v1="\d{1,9}+" v2="\d{1,9}+" v3="\d{1,9}+" ?/>\s*+){8,}+'
+    rb'|(?:<triangle v1="\d{1,9}+" v2="\d{1,9}+" v3="\d{1,9}+" pid="\d{1,9}+" '
+    rb'p1="\d{1,9}+" p2="\d{1,9}+" p3="\d{1,9}+" ?/>\s*+){8,}+'
 )
-PAINT = ("p1", "paint_color", "slic3rpe:mmu_segmentation")  # attributes of a triangle
 # Cura marks a modifier or a support with one of these settings on the object.
 CURA_HELPERS = {"infill_mesh", "cutting_mesh", "anti_overhang_mesh", "support_mesh"}
 
@@ -39,13 +42,15 @@ RELATIONSHIPS = f"""<Relationships xmlns="{SCHEMAS}/relationships">
  Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/>
 </Relationships>"""
 MODEL = b"""<?xml version="1.0" encoding="UTF-8"?>
-<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">
+<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+ xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02">
 <resources>
 %b<object id="%d"><components>%b</components></object>
 </resources>
 <build><item objectid="%d"/></build>
 </model>"""
-MESH = b'<object id="%d"><mesh><vertices>%b</vertices><triangles>%b</triangles></mesh></object>\n'
+COLORS = b'<m:colorgroup id="%d">%b</m:colorgroup>\n'
+MESH = b'<object id="%d"%b><mesh><vertices>%b</vertices><triangles>%b</triangles></mesh></object>\n'
 
 
 @dataclass(frozen=True)
@@ -63,12 +68,25 @@ class Object:
     vertices: "array[float]" = field(default_factory=lambda: array("d"))
     faces: "array[int]" = field(default_factory=lambda: array("q"))
     components: list[Reference] = field(default_factory=list)
-    colours: set[str] = field(default_factory=set)  # "" for a triangle without one
+    # In rows of five: a face, a group of properties, and the entry in it for each corner.
+    properties: "array[int]" = field(default_factory=lambda: array("q"))
+    default: tuple[int, int] = (-1, 0)  # the group and entry of all other faces
+    strokes: dict[int, str] = field(default_factory=dict)  # of a slicer's brush, by face
     settings: dict[str, str] = field(default_factory=dict)  # those in CURA_HELPERS
 
     @property
     def is_cura_helper(self) -> bool:
         return any(value.strip().lower() == "true" for value in self.settings.values())
+
+    def add_triangle(self, values: Attributes) -> None:
+        face = len(self.faces) // 3
+        self.faces.extend((int(values["v1"]), int(values["v2"]), int(values["v3"])))
+        if stroke := values.get("paint_color") or values.get("slic3rpe:mmu_segmentation"):
+            self.strokes[face] = stroke
+        if "p1" in values or "pid" in values:
+            first = _index(values, "p1", self.default[1])
+            others = _index(values, "p2", first), _index(values, "p3", first)
+            self.properties.extend((face, _index(values, "pid", self.default[0]), first, *others))
 
     def surface(self) -> Surface:
         vertices = np.frombuffer(self.vertices, np.float64).reshape(-1, 3)
@@ -85,6 +103,7 @@ class Package:
         self.items: list[Reference] = []
         self.unit = "millimeter"
         self.triangles = 0
+        self.materials = Materials(self.member)
         self.root = self._find_root()
         objects = self.objects(self.root)
         if not self.items:
@@ -113,6 +132,11 @@ class Package:
                     parser.Parse(shorten(block))
             parser.Parse(b"", True)
 
+    def member(self, path: str) -> bytes:
+        """Nothing if it is missing."""
+        name = self.members.get(_part_name(path))
+        return self.archive.read(name) if name else b""
+
     def _find_root(self) -> str:
         targets = []
 
@@ -140,8 +164,7 @@ class Package:
             nonlocal current, setting
             setting = values.get("name", "").removeprefix("cura:") if tag == "metadata" else ""
             if tag == "triangle":
-                current.faces.extend((int(values["v1"]), int(values["v2"]), int(values["v3"])))
-                current.colours.add(next((values[key] for key in PAINT if key in values), ""))
+                current.add_triangle(values)
                 self._count(1)
             elif tag == "vertex":
                 current.vertices.extend([float(values[axis].replace(",", ".")) for axis in "xyz"])
@@ -149,6 +172,7 @@ class Package:
                 self._add_run(current, runs.pop(int(values["number"])))
             elif tag == "object":
                 current = Object(values.get("type", "model"), values.get("name", ""))
+                current.default = _index(values, "pid", -1), _index(values, "pindex", 0)
                 objects[values["id"]] = current
             elif tag == "component":
                 current.components.append(_reference(part, values))
@@ -156,6 +180,8 @@ class Package:
                 self.items.append(_reference(part, values))
             elif tag == "model" and part == self.root:
                 self.unit = values.get("unit", self.unit)
+            else:
+                self.materials.start(part, tag, values)
 
         def text(characters: str) -> None:
             if setting in CURA_HELPERS:
@@ -169,10 +195,13 @@ class Package:
         if run.startswith(b"<vertex"):
             entry.vertices.frombytes(numbers(values, 3 * run.count(b"<")).tobytes())
         else:
-            corners = whole_numbers(values)
-            entry.faces.frombytes(corners.tobytes())
-            entry.colours.add("")
-            self._count(len(corners) // 3)
+            rows, first = whole_numbers(values).reshape(run.count(b"<"), -1), len(entry.faces) // 3
+            entry.faces.frombytes(rows[:, :3].tobytes())
+            if rows.shape[1] > 3:
+                entry.properties.frombytes(
+                    np.c_[first + np.arange(len(rows)), rows[:, 3:]].tobytes()
+                )
+            self._count(len(rows))
 
     def _count(self, triangles: int) -> None:
         self.triangles += triangles
@@ -181,6 +210,11 @@ class Package:
 
 def _part_name(path: str) -> str:
     return unquote(path).replace("\\", "/").removeprefix("./").strip("/").lower()
+
+
+def _index(values: Attributes, key: str, default: int) -> int:
+    text = values.get(key, "").strip()
+    return int(text) if text.isdecimal() and len(text) < 10 else default
 
 
 def _reference(part: str, values: Attributes) -> Reference:
@@ -197,7 +231,10 @@ class Project:
         self.names: dict[str, str] = {}  # by object id
         self.plates: dict[tuple[str, int], int] = {}  # by object id and copy, which counts from 0
         self.component_roles: dict[tuple[str, str], str] = {}  # by the ids of object and component
-        self.span_roles: dict[str, list[tuple[slice, str]]] = {}  # of an object's triangles
+        self.span_roles: dict[str, list[tuple[slice, str | None]]] = {}  # of an object's triangles
+        # By the id of an object, and that of its component or the first triangle of its volume.
+        self.filaments: dict[tuple[str, str | int | None], int] = {}
+        self._volume: str | int | None = None
         self._parent = ""  # the element that the next metadata describes
         self._object, self._span, self._plate = "", slice(0), 0
         package.parse("metadata/slic3r_pe_model.config", self._start)
@@ -209,17 +246,22 @@ class Project:
             return
         self._parent = tag
         if tag == "object":
-            self._object = values.get("id", "")
+            self._object, self._volume = values.get("id", ""), None
         elif tag == "plate":
             self._plate += 1
-        elif tag == "part" and "subtype" in values:
-            self.component_roles[self._object, values["id"]] = values["subtype"]
+        elif tag == "part":
+            self._volume = values.get("id", "")
+            if "subtype" in values:
+                self.component_roles[self._object, values["id"]] = values["subtype"]
         elif tag == "volume" and "firstid" in values:
             self._span = slice(int(values["firstid"]), int(values["lastid"]) + 1)
+            self._volume = self._span.start
 
     def _metadata(self, key: str, value: str) -> None:
         if key == "volume_type":
             self.span_roles.setdefault(self._object, []).append((self._span, value))
+        elif key == "extruder" and value.isdecimal() and len(value) < 4:
+            self.filaments[self._object, self._volume] = int(value)
         elif key == "name" and self._parent == "object":
             self.names[self._object] = value
         elif key == "object_id" and self._parent == "model_instance":
@@ -228,27 +270,27 @@ class Project:
             self.plates[self._object, int(value)] = self._plate
 
 
-def package_of(parts: Sequence[Surface], cutters: Sequence[Surface]) -> bytes:
+def package_of(model: Surface) -> bytes:
     """A 3MF of one object. Its negative volumes are marked as Bambu Studio marks them."""
-    volumes = dict(enumerate([*parts, *cutters], 1))
-    whole = len(volumes) + 1
-    meshes = b"".join(
-        MESH
-        % (
-            number,
-            lines_of('<vertex x="%r" y="%r" z="%r"/>\n', volume.vertices),
-            lines_of('<triangle v1="%d" v2="%d" v3="%d"/>\n', volume.faces),
-        )
-        for number, volume in volumes.items()
-    )
+    volumes = dict(enumerate([model, *model.cutters], 1))
+    whole, meshes = len(volumes) + 1, b""
+    for number, volume in volumes.items():
+        line, rows, default = '<triangle v1="%d" v2="%d" v3="%d"', volume.faces, b""
+        if volume is model and model.paint is not None:
+            colors, entries = np.unique(color_numbers(model.paint), return_inverse=True)
+            meshes += COLORS % (whole + 1, lines_of('<m:color color="#%06X"/>\n', colors))
+            line += f' pid="{whole + 1}" p1="%d" p2="%d" p3="%d"'
+            rows, default = np.c_[rows, entries[rows]], b' pid="%d" pindex="0"' % (whole + 1)
+        vertices = lines_of('<vertex x="%r" y="%r" z="%r"/>\n', volume.vertices)
+        meshes += MESH % (number, default, vertices, lines_of(f"{line}/>\n", rows))
     components = b"".join(b'<component objectid="%d"/>' % number for number in volumes)
     members = {
         "[Content_Types].xml": CONTENT_TYPES.encode(),
         "_rels/.rels": RELATIONSHIPS.encode(),
         "3D/3dmodel.model": MODEL % (meshes, whole, components, whole),
     }
-    if cutters:
-        negative = range(len(parts) + 1, whole)
+    if model.cutters:
+        negative = range(2, whole)
         roles = b"".join(b'<part id="%d" subtype="negative_part"/>' % n for n in negative)
         config = b'<config><object id="%d">%b</object></config>' % (whole, roles)
         members["Metadata/model_settings.config"] = config

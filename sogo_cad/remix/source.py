@@ -23,6 +23,7 @@ from sogo_cad.parts.user_code import run_entry_point, run_token_file
 from sogo_cad.readers.files import kind_of
 from sogo_cad.readers.limits import UnreadableError
 from sogo_cad.readers.models import checked
+from sogo_cad.readers.paint import repainted
 from sogo_cad.readers.step import read_shape, tessellated
 from sogo_cad.readers.stripping import StrippedFile, stripped_font
 from sogo_cad.readers.surface import Surface
@@ -111,7 +112,8 @@ class Source:
         surface = self.surface
         if surface.cutters:  # only a closed solid can have a slicer's negative volumes cut out
             mesh = self.repaired[0].to_mesh64()
-            surface = Surface(np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts, int))
+            cut = Surface(np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts, int))
+            surface = cut if surface.paint is None else repainted(cut, surface)
         with self.reporting():
             return Figure.of(surface)
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from sogo_cad.design import Design, paths
 from sogo_cad.problems import InputError
+from sogo_cad.readers.companions import linked_files
 from sogo_cad.readers.files import checksum
-from sogo_cad.readers.gltf_container import linked_files
 from sogo_cad.readers.header import SUFFIXES
 
 ABSENT = "absent"

@@ -19,7 +19,7 @@ from model_files import item, project, surface_in
 from remixing import ascii_stl, binary_stl, obj, ply, stripped, three_mf
 
 from sogo_cad.problems import InputError
-from sogo_cad.readers.gltf_container import linked_files
+from sogo_cad.readers.companions import linked_files
 from sogo_cad.readers.limits import UnreadableError
 from sogo_cad.remix.relief.figure import Figure, Pose
 from sogo_cad.remix.repair import repair

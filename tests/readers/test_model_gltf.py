@@ -17,7 +17,7 @@ from remixing import saved
 
 from sogo_cad.geometry.triangles import area_vectors
 from sogo_cad.problems import InputError
-from sogo_cad.readers.gltf_container import linked_files
+from sogo_cad.readers.companions import linked_files
 from sogo_cad.readers.surface import Surface
 from sogo_cad.remix.repair import repair
 

@@ -112,11 +112,6 @@ def test_3mf_elements_are_read_in_any_spelling_and_not_from_comments():
     assert np.array_equal(surface.vertices[surface.faces], ball.vertices[ball.faces])
 
 
-def test_painted_colours_are_reported_as_left_out():
-    text = mesh_object(CUBES["Queen"]).replace("<triangle ", '<triangle paint_color="8" ', 2)
-    assert "colours" in said(surface_in("a.3mf", three_mf(model_xml(text))).notes)
-
-
 @pytest.mark.parametrize("keyword", ["o", "g"])
 def test_object_chooses_among_the_named_parts_of_an_obj(keyword):
     small, large = CUBES["pawn.stl"], CUBES["Queen"]

@@ -217,13 +217,6 @@ def test_a_motif_that_is_only_a_texture_is_carved_and_not_mirrored():
     assert raised(token, -2.6, 12.6, 3) - raised(token, 2.6, 12.6, 3) > 0.25
 
 
-def test_a_texture_in_another_file_is_not_opened():
-    scene = painted_scene(messy.surface(Manifold.sphere(10, 64)))
-    saved("spot.png", scene.binary[: scene.json["bufferViews"][0]["byteLength"]])
-    scene.json["images"] = [{"uri": "spot.png"}]
-    assert token_of(saved("ball.gltf", scene.text())).shape.fit == "solid"
-
-
 def test_a_part_that_lies_flush_in_a_3mf_for_a_second_filament_is_raised():
     parts = {"puck": Manifold.cylinder(24, 20, quality=64), "mark": box(10, 10, 1, (2, 2, 23))}
     data = project({name: messy.surface(part) for name, part in parts.items()}, [item(1), item(2)])

@@ -21,7 +21,6 @@ STEP = 0.4  # mm that remain of a cliff
 EDGE = 0.3  # the share of the relief's depth by which the outline stands out
 DETAIL = 0.55  # mm: features of about this size are deepened
 BOOST = 1.3
-PAINT = 0.7  # of the step that two colours get in flat art
 BUSY = 0.4  # a pattern is left out where this share of the pixels lies on its edges
 
 
@@ -62,7 +61,7 @@ def _painted(colors: Floats, form: Floats, mask: Mask, pixel: float) -> Floats:
     shaped = raster.grown(np.abs(form - raster.blurred_within(form, mask, 2)) > STEP / 6, 3)
     # Fur, scales and brickwork would hide the shape, so a busy pattern fades out.
     busy = raster.blurred_within(color_edges(colors).astype(float), mask, 1.5 / pixel)
-    weights = np.clip((BUSY - busy) / (BUSY / 2), 0, 1) * ~shaped * PAINT
+    weights = np.clip((BUSY - busy) / (BUSY / 2), 0, 1) * ~shaped
     return color_levels(colors, mask, weights)
 
 

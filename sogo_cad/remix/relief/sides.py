@@ -61,13 +61,17 @@ def views(survey: Survey, up: str, rotate: float = 0.0) -> dict[str, View]:
 def shots(survey: Survey, up: str, rotate: float, room: float = 1.0) -> list[Shot]:
     """One for each side, the most telling first. `room` is the aspect of a panel among four."""
     seen = views(survey, up, rotate)
-    best = next(iter(seen.values()))
+    painted = max(seen.values(), key=lambda view: view.paint * view.detail)
+    # No score makes up for the bare side of a painted ball.
+    best = next(v for v in seen.values() if painted.paint < 0.5 or not _is_blank(v, painted))
     ring = [view for name, view in seen.items() if name in RING and not _is_blank(view, best)]
     if len(ring) == 2 and best is ring[0] and _are_opposite(*ring):
         # From behind, a cut-out is bare or shows its letters mirrored.
         is_own = ring[1].detail > BLANK * best.detail and _difference(*ring) > ALIKE
         ring = ring if is_own else [best]
     shown = list(ring) if best in ring else [best, *ring]
+    if len(shown) < 3 and painted not in shown and painted.paint > 0.5:
+        shown.append(painted)
     # Of two opposite views that are alike, the lesser one makes room if there is need.
     pairs = [(a, b) for n, a in enumerate(ring) for b in ring[n + 1 :] if _are_opposite(a, b)]
     pairs.sort(key=lambda pair: _difference(*pair))
