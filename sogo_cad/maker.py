@@ -15,7 +15,7 @@ from sogo_cad.parts.recipes import inputs_of, mesh_of, model_of
 from sogo_cad.parts.thread.threaded import PartModel
 from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.parts.token.entry import TokenShape
-from sogo_cad.problems import BuildError, InputError
+from sogo_cad.problems import BuildError, InputError, Problem
 from sogo_cad.remix.token import make_token, token_part
 
 
@@ -126,6 +126,12 @@ class Maker:
             # The inlay takes the place of the ribs that an empty engraving needs.
             accent = Accent(Mesh.of(mesh.manifold - inlay.manifold), inlay, part.inlay.color)
         warnings = _overhang_warnings(part.name, mesh) if recipe.edit else ()
+        if review := recipe.review:
+            key = "review", inputs_of(recipe)
+            said = self.cache.json(
+                key, lambda: [Problem.of(w).to_data() for w in review(*recipe.inputs)]
+            )
+            warnings += tuple(map(Problem.of, said))
         return Made(mesh, warnings=warnings, accent=accent)
 
 

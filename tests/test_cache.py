@@ -26,7 +26,7 @@ OTHER_VALUES = {
     "case.style": "open",
     **dict.fromkeys(("board.color", "case.color", "case.accent", "case.text"), "red"),
     "board.accent": "red",
-    "case.font": str(FONT),
+    **dict.fromkeys(("case.font", "rules.font"), str(FONT)),
     "tokens.infill": 20,
     **dict.fromkeys(("board.edit", "case.edit", "case.logo"), "mine.py"),
     "rules.languages": "de",

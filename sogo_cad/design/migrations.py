@@ -30,6 +30,7 @@ _NEW_FIELDS: Data = {
     "tokens.circle": FORMAT_1["tokens.circle"],
     "board.accent": "",
     "case.font": "",
+    "rules.font": "",
 }
 
 

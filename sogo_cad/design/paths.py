@@ -7,10 +7,11 @@ from typing import Any
 
 SHAPES, LANGUAGES = "tokens.shapes", "rules.languages"
 EDITS = ("board.edit", "case.edit")
+CARD_FONT = "rules.font"
 PROJECT = "printer.project"
-KEYS = (SHAPES, LANGUAGES, "case.logo", "case.font", *EDITS, PROJECT)
+KEYS = (SHAPES, LANGUAGES, "case.logo", "case.font", CARD_FONT, *EDITS, PROJECT)
 # For `Design.changed`: without the files that no part is made from, which may be gone by now.
-PARTS_ALONE = {LANGUAGES: None, PROJECT: None}
+PARTS_ALONE = {LANGUAGES: None, CARD_FONT: None, PROJECT: None}
 
 
 def changed(key: str, value: Any, change: Callable[[str], str]) -> Any:

@@ -1,89 +1,148 @@
-"""Text as an outline, straight from a font file, so that no font of the machine's is involved."""
+"""Text as outlines, in one line or broken into several. Sizes are for capitals 1 high."""
 
-import io
+import math
 import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from fontTools.pens.basePen import BasePen
-from manifold3d import CrossSection
+from manifold3d import CrossSection, OpType
 
-from sogo_cad.problems import InputError
+from sogo_cad.geometry.direction import is_right_to_left
+from sogo_cad.geometry.triangles import Floats
 
 FONT = Path(__file__).parent / "fonts" / "DejaVuSans-Bold.ttf"
-CAP_HEIGHT = 0.729  # of the em, in the bundled font; near enough for others
-
-Point = tuple[float, float]
-
-# Scripts that reorder, stack or join their letters: from Devanagari to Sinhala, Tibetan and
-# Myanmar, Khmer and Mongolian, and Balinese.
-SHAPED = ((0x0900, 0x0DFF), (0x0F00, 0x109F), (0x1780, 0x18AF), (0x1B00, 0x1B7F))
+CAP_HEIGHT = 0.729  # of the em, in that font; near enough for others
+LINE_PITCH = 1.45  # with room for accents and descenders
+LINE_GAP = 0.1  # between the ink of two lines, where stacked marks need more
 
 
-class _Polygons(BasePen):  # type: ignore[misc]
-    """Collects a glyph's contours, with each curve in straight steps."""
+def outline(text: str, height: float) -> CrossSection:
+    """A label in the bundled font, evenly spaced: centred in X, and in Y as a capital is."""
+    region = _centred(_contours(text, None, False, 2, ("kern", "liga"))[0])
+    return region.scale((height, height)).translate((0, -height / 2))
 
-    def __init__(self, glyphs: Any, steps: int) -> None:
-        super().__init__(glyphs)
-        self.contours: list[list[Point]] = []
-        t = np.linspace(0, 1, steps + 1)[1:, None]
-        self._cubic = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
 
-    def _moveTo(self, point: Point) -> None:
-        self.contours.append([point])
+class Line(NamedTuple):
+    text: str
+    rtl: bool
+    width: float
+    low: float  # of its ink, from the baseline
+    high: float
 
-    def _lineTo(self, point: Point) -> None:
-        self.contours[-1].append(point)
 
-    def _curveToOne(self, *points: Point) -> None:
-        self.contours[-1].extend(self._cubic @ np.array([self.contours[-1][-1], *points]))
+@dataclass(frozen=True)
+class Block:
+    """Centred lines. `font` is from `readers.font.kept_font`."""
+
+    rows: tuple[Line, ...]
+    font: bytes | None
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return tuple(row.text for row in self.rows)
+
+    @property
+    def width(self) -> float:
+        return max(0.1, *(row.width for row in self.rows))
+
+    @property
+    def height(self) -> float:
+        return self._baselines[-1] + max(LINE_PITCH, self.rows[0].high - self.rows[-1].low)
+
+    @property
+    def _baselines(self) -> list[float]:
+        needed = (lower.high - upper.low + LINE_GAP for upper, lower in pairwise(self.rows))
+        return list(accumulate((max(LINE_PITCH, each) for each in needed), initial=0.0))
+
+    def outline(self, steps: int) -> CrossSection:
+        """With its ink centred on the origin, and each curve in `steps` straight pieces."""
+        rows = [
+            _centred(_contours(row.text, self.font, row.rtl, steps)[0]).translate((0, -down))
+            for row, down in zip(self.rows, self._baselines, strict=True)
+        ]
+        art = CrossSection.batch_boolean(rows, OpType.Add)
+        _, bottom, _, top = art.bounds()
+        return art if art.is_empty() else art.translate((0, -(bottom + top) / 2))
+
+
+def blocks(text: str, font: bytes | None) -> Iterator[Block]:
+    """Each way to break the text, from the widest lines to the narrowest. Its own breaks stay."""
+    paragraphs = [_words(line, font) for line in tidied(text).split("\n")]
+    measure = math.inf
+    while True:
+        block = Block(tuple(row for words in paragraphs for row in _wrapped(words, measure)), font)
+        if block.width > measure:  # one word is the widest line
+            return
+        yield block
+        measure = block.width - 1e-6
+
+
+def tidied(text: str) -> str:
+    """As it is set: in composed form, with single spaces and plain line ends."""
+    lines = unicodedata.normalize("NFC", text).strip().splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines)
+
+
+def _words(paragraph: str, font: bytes | None) -> list[Line]:
+    """What no line may break. A space between two is a word of its own."""
+    from sogo_cad.geometry.shaping import letters_of
+
+    words: list[str] = []
+    before = " "
+    for letter in letters_of(paragraph):
+        # Chinese and Japanese break between any two ideographs, and emoji do the same.
+        if " " in (before, letter) or (_stands_alone(before) and _stands_alone(letter)):
+            words.append("")
+        words[-1] += letter
+        before = letter
+    rtl = is_right_to_left(paragraph)
+    return [_measured(word, font, rtl) for word in words or [""]]
+
+
+def _stands_alone(letter: str) -> bool:
+    is_wide = unicodedata.east_asian_width(letter[0]) == "W"
+    is_tied = "SMALL" in unicodedata.name(letter[0], "")
+    return is_wide and not is_tied and unicodedata.category(letter[0]) in ("Lo", "So")
+
+
+def _wrapped(words: list[Line], measure: float) -> list[Line]:
+    lines, waiting = [words[0]], []
+    for word in words[1:]:
+        waiting.append(word)
+        if word.text != " ":
+            texts, _, widths, lows, highs = zip(lines[-1], *waiting, strict=True)
+            longer = Line("".join(texts), word.rtl, sum(widths), min(lows), max(highs))
+            lines[-1:] = [longer] if longer.width <= measure else [lines[-1], word]
+            waiting = []
+    return lines
 
 
 @cache
-def bundled_font() -> Any:
-    from fontTools.ttLib import TTFont
+def _measured(word: str, font: bytes | None, rtl: bool) -> Line:
+    contours, width = _contours(word, font, rtl, 2)
+    heights = np.vstack([(0, 0), *contours])[:, 1]
+    return Line(word, rtl, width, float(heights.min()), float(heights.max()))
 
-    # From memory, since a fork would share the position in an open file.
-    return TTFont(io.BytesIO(FONT.read_bytes()), lazy=True)
+
+def _contours(
+    line: str, font: bytes | None, rtl: bool, steps: int, off: Sequence[str] = ()
+) -> tuple[list[Floats], float]:
+    """And the line's width."""
+    from sogo_cad.geometry import shaping  # which loads HarfBuzz
+
+    contours, x = [], 0.0
+    for cluster in shaping.clusters(line, shaping.faces_in(font) if font else (), rtl, steps, off):
+        contours += [(loop + np.array([x, 0])) / CAP_HEIGHT for loop in cluster.contours]
+        x += cluster.advance
+    return contours, x / CAP_HEIGHT
 
 
-def outline(text: str, height: float, font: Any = None, steps: int = 2) -> CrossSection:
-    """One line of text with capitals `height` tall: centred in X, and in Y as a capital is.
-
-    `font` is a fontTools TTFont, and `steps` the straight pieces in each curve.
-    """
-    check_left_to_right(text)
-    font = font or bundled_font()
-    names, glyphs = font.getBestCmap() or {}, font.getGlyphSet()
-    contours, advance = [], 0.0
-    for character in unicodedata.normalize("NFC", text):
-        if ord(character) not in names:
-            raise InputError(f"The font has no glyph for {character!r} (U+{ord(character):04X}).")
-        glyph, pen = glyphs[names[ord(character)]], _Polygons(glyphs, steps)
-        glyph.draw(pen)
-        contours += [np.array(contour, float) + (advance, 0) for contour in pen.contours]  # noqa: RUF005
-        advance += glyph.width
-    scale = height / (CAP_HEIGHT * font["head"].unitsPerEm)
-    region = CrossSection.non_zero([contour * scale for contour in contours])
+def _centred(contours: list[Floats]) -> CrossSection:
+    region = CrossSection.non_zero(contours)
     left, _, right, _ = region.bounds()
-    return region if region.is_empty() else region.translate((-(left + right) / 2, -height / 2))
-
-
-def check_left_to_right(text: str) -> None:
-    """A single letter has no order, so it passes in any script."""
-    if len(text.strip()) < 2:
-        return
-    for letter in text:
-        if unicodedata.bidirectional(letter) in ("R", "AL", "RLE", "RLO", "RLI"):
-            reason = "runs from right to left"
-        elif any(first <= ord(letter) <= last for first, last in SHAPED):
-            reason = "joins or reorders its letters"
-        else:
-            continue
-        raise InputError(
-            f"The text {text!r} would come out wrong: its script {reason}, and letters are set "
-            "one by one from left to right.\n"
-            "Write it in a drawing program, and use it as an SVG or a PNG."
-        )
+    return region if region.is_empty() else region.translate((-(left + right) / 2, 0))

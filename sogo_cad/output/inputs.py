@@ -63,7 +63,8 @@ def sheet_inputs(design: Design) -> tuple[object, ...]:
     card_space, tokens, rules = design.dimensions.case.card_space, design.tokens, design.rules
     own = [(p.name, file_checksum(p)) for p in paths.named(paths.LANGUAGES, rules.languages)]
     languages = paths.changed(paths.LANGUAGES, rules.languages, lambda name: "")
-    text = rules.title, rules.owner, languages, own, rules.papers
+    font = rules.font and file_checksum(Path(rules.font))
+    text = rules.title, rules.owner, font, languages, own, rules.papers
     shapes = [
         part_inputs(replace(part, recipe=replace(part.recipe, size=pictured_size(design))))
         for part in catalog(design)

@@ -1,6 +1,7 @@
 """What a build uses of the user's files, stored in the output folder so that it rebuilds anywhere.
 
 The folder is meant to be published, so a model, a picture or a font is stored in stripped form.
+Letters from the machine's fonts are stored too, and the stored design names them as its font.
 Python and language files are the user's own text, and are stored as they are.
 """
 
@@ -9,24 +10,28 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sogo_cad.cache import ByteCache
 from sogo_cad.design import Design, paths
+from sogo_cad.parts.case.text import case_font
 from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.problems import InputError
 from sogo_cad.readers.companions import linked_files
-from sogo_cad.readers.stripping import StrippedFile, stripped_font
+from sogo_cad.readers.stripping import StrippedFile
+from sogo_cad.remix.resolving import font_of
+from sogo_cad.sheets.sheet import card_font
 from sogo_cad.slicers.projects import STORED_NAME, read_project
 from sogo_cad.text import read_text
 
 FOLDER = "sources"
 
-Role = Literal["shape", "font", "project", "text"]
-ROLES: dict[str, Role] = {"case.logo": "shape", "case.font": "font", paths.PROJECT: "project"}
-OTHER_KEYS = [key for key in paths.KEYS if key != paths.SHAPES]
+Role = Literal["shape", "font", "found font", "project", "text"]
+ROLES: dict[str, Role] = {"case.logo": "shape", paths.PROJECT: "project"}
+OTHER_KEYS = [key for key in paths.KEYS if key not in (paths.SHAPES, "case.font", paths.CARD_FONT)]
 
 
 class Use(NamedTuple):
@@ -35,6 +40,7 @@ class Use(NamedTuple):
     path: Path
     role: Role
     object: str | None = None
+    letters: bytes = b""  # of a font: what its text takes from it
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,8 @@ class Sources:
         changes = {paths.SHAPES: [self._moved(shape).to_data() for shape in design.tokens.shapes]}
         for key in OTHER_KEYS:
             changes[key] = paths.changed(key, design.value(key), self._mover(key))
+        for key, use in _font_uses(design).items():
+            changes[key] = use and str(self.places[use])
         return design.changed(changes)
 
     def _mover(self, key: str) -> Callable[[str], str]:
@@ -55,16 +63,17 @@ class Sources:
 
     def _moved(self, shape: TokenShape) -> TokenShape:
         if (use := _use_of(shape)) is None:
-            return shape
+            return shape.model_copy(update={"font": None}).unpinned() if shape.font else shape
         place = self.places[use]
-        changes: dict[str, str | None] = {"font" if use.role == "font" else "source": str(place)}
+        changes: dict[str, str | None] = {"font" if use.letters else "source": str(place)}
         if place in self.copies:  # which holds the chosen object and no other
             changes |= {"sha256": hashlib.sha256(self.copies[place]).hexdigest(), "object": None}
         return shape.model_copy(update=changes)
 
     def without_paths(self, text: str, folder: Path) -> str:
         """A message that names the files as the folder does, and not as this machine does."""
-        for use in sorted(self.places, key=lambda use: -len(str(use.path))):
+        named = (use for use in self.places if use.role != "found font")
+        for use in sorted(named, key=lambda use: -len(str(use.path))):
             name = self.places[use].relative_to(folder).as_posix()
             for spelling in dict.fromkeys((str(use.path), use.path.as_posix())):
                 text = name.join(part.replace(spelling, name) for part in text.split(name))
@@ -82,6 +91,7 @@ def gather(
     A file in the folder stays in its place. One in sources/ is stripped there if `may_replace`.
     """
     uses = [use for shape in design.tokens.shapes if (use := _use_of(shape))]
+    uses += filter(None, _font_uses(design).values())
     for key in OTHER_KEYS:
         uses += [Use(path, ROLES.get(key, "text")) for path in paths.named(key, design.value(key))]
     places: dict[Use, Path] = {}
@@ -98,7 +108,7 @@ def gather(
     for use in sorted(dict.fromkeys(uses), key=lambda use: not _is_in(use.path, folder)):
         files = _files_for(use)
         homes: Iterator[Path] = (folder / FOLDER / ("" if n == 1 else str(n)) for n in count(1))
-        if use.role != "project" and _is_in(use.path, folder):
+        if use.role not in ("project", "found font") and _is_in(use.path, folder):
             place = folder / use.path.resolve().relative_to(folder.resolve())
             if not (use.role != "text" and _is_in(place, folder / FOLDER) and may_replace(place)):
                 buffers = linked_files(place) if use.role == "shape" else []
@@ -112,16 +122,35 @@ def gather(
             homes = chain([place.parent], homes)
         home = next(home for home in homes if take(files, home))
         places[use] = home / next(iter(files))
-        copies |= {home / name: _content(part, design, cache) for name, part in files.items()}
+        copies |= {home / name: _content(part, cache) for name, part in files.items()}
     return Sources(places, copies, in_place)
 
 
 def _use_of(shape: TokenShape) -> Use | None:
     if shape.path is None:
-        return Use(Path(shape.font), "font") if shape.font else None
+        return _font_use("token", shape.font, partial(font_of, shape)) if shape.text else None
     return (
         Use(shape.path, "text") if _is_code(shape.path) else Use(shape.path, "shape", shape.object)
     )
+
+
+def _font_uses(design: Design) -> dict[str, Use | None]:
+    text, name = design.case.text, design.case.font
+    for_case = partial(case_font, text, Path(name) if name else None)
+    return {
+        "case.font": _font_use("case", name, for_case) if text.strip() else None,
+        paths.CARD_FONT: _font_use("card", design.rules.font, partial(card_font, design)),
+    }
+
+
+def _font_use(part: str, name: str | None, kept: Callable[[], bytes | None]) -> Use | None:
+    """None if the bundled fonts do."""
+    if name:
+        return Use(Path(name), "font", letters=letters) if (letters := kept()) else None
+    with suppress(InputError):  # only a build of that part is refused for a missing letter
+        if letters := kept():
+            return Use(Path(f"{part}-letters.ttf"), "found font", letters=letters)
+    return None
 
 
 def _files_for(use: Use) -> dict[Path, Use]:
@@ -135,14 +164,11 @@ def _files_for(use: Use) -> dict[Path, Use]:
     return {file.relative_to(use.path.parent): Use(file.absolute(), "text") for file in files}
 
 
-def _content(use: Use, design: Design, cache: ByteCache) -> bytes:
+def _content(use: Use, cache: ByteCache) -> bytes:
     if use.role == "shape":
         return StrippedFile(use.path, cache, use.object).data
-    if use.role == "font":
-        texts = [shape.text or "" for shape in design.tokens.shapes if _use_of(shape) == use]
-        if design.case.font and Path(design.case.font) == use.path:
-            texts.append(design.case.text)
-        return stripped_font(use.path, texts, cache)
+    if use.letters:
+        return use.letters
     if use.role == "project":
         return read_project(use.path).to_bytes()
     try:

@@ -1,7 +1,7 @@
 """What the catalog says of a part."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ from sogo_cad.parts.token.entry import TokenShape
 
 @dataclass(frozen=True)
 class Recipe:
-    """A call of a model. Nothing but its inputs and files may change the result."""
+    """A call of a model. Only its inputs, its files and what it finds may change the result."""
 
     model: Callable[..., PartModel]
     inputs: tuple[Any, ...]
@@ -23,6 +23,8 @@ class Recipe:
     files: tuple[Path, ...] = ()  # the user's files that the model reads
     edit: Path | None = None  # the user's code, which the model gets as `edit`
     one_body: bool = True
+    found: Callable[[], object] | None = field(default=None, compare=False)  # such as fonts
+    review: Callable[..., list[str]] | None = None  # gets the inputs, and gives warnings
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def inputs_of(recipe: Recipe) -> object:
     files = [*recipe.files, recipe.edit] if recipe.edit else recipe.files
     inputs = [value for value in recipe.inputs if value not in files]
     model = recipe.model.__module__, recipe.model.__name__
-    return model, inputs, [file_checksum(path) for path in files]
+    return model, inputs, [file_checksum(path) for path in files], recipe.found and recipe.found()
 
 
 def file_checksum(path: Path) -> str:

@@ -58,6 +58,6 @@ def _not_a_file(path: Path) -> str:
 def model_files(folder: Path) -> list[Path]:
     with suppress(OSError):
         return sorted(
-            p for p in folder.iterdir() if p.suffix.lower() in (*SUFFIXES, ".ttf", ".otf")
+            p for p in folder.iterdir() if p.suffix.lower() in (*SUFFIXES, ".ttf", ".otf", ".ttc")
         )
     return []

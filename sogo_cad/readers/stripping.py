@@ -5,7 +5,6 @@ the same parts, and no kind of metadata can reach it. Stripping it again gives t
 """
 
 import hashlib
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -96,17 +95,3 @@ class StrippedFile:
             if self.kind in EXACT:  # reading a large one again would take seconds
                 vars(self)["surface"] = replace(surface, notes=())
             return write_surface(surface, self.kind), surface.notes, ()
-
-
-def stripped_font(path: Path, texts: list[str], cache: ByteCache) -> bytes:
-    """A font with only the letters of these texts."""
-    spaced = (" ".join(unicodedata.normalize("NFC", text).split()) for text in texts)
-    letters = "".join(sorted(set("".join(spaced))))
-
-    def make() -> bytes:
-        from sogo_cad.readers.font import strip_font
-
-        with opened(path) as file:
-            return strip_font(file.read(), letters)
-
-    return cache.data(("stripped font", checksum(path, is_font=True), letters), make)

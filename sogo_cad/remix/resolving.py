@@ -3,12 +3,12 @@
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from sogo_cad.geometry.lettering import check_left_to_right
 from sogo_cad.parts.token.entry import ACCENT, BUILT_IN, FIT, FONT, SHA256, VIEW, TokenShape
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.readers.files import checksum, kind_of, model_files
 from sogo_cad.readers.header import FORMATS, SUFFIXES
 from sogo_cad.spelling import suggestion
+from sogo_cad.text import printable
 
 GROUP = "sogo_cad.shapes"
 MAX_TEXT = 40
@@ -45,7 +45,7 @@ def resolve(shape: TokenShape, allow_code: bool) -> tuple[TokenShape, list[str]]
     warnings = []
     _refuse_unused_keys(shape)
     if shape.text is not None:
-        _check_text(shape.text)
+        _check_text(shape)
     elif shape.path is None:
         entry_point(shape.source)
     else:
@@ -92,12 +92,23 @@ def _refuse_unused_keys(shape: TokenShape) -> None:
         raise InputError(Problem(cause, [FONT]))
 
 
-def _check_text(text: str) -> None:
-    check_left_to_right(text)
-    if not text.strip():
+def font_of(shape: TokenShape) -> bytes | None:
+    """What a text is set from. Raises InputError for a letter that no font has."""
+    from sogo_cad.readers.font import kept_font  # which loads HarfBuzz
+
+    path = Path(shape.font) if shape.font else None
+    return kept_font(shape.text or "", path, FONT, printable(shape.source))
+
+
+def _check_text(shape: TokenShape) -> None:
+    from sogo_cad.geometry.shaping import is_blank, letters_of
+
+    text = letters_of(shape.text or "")
+    if all(letter.isspace() or is_blank(letter) for letter in text):
         raise InputError(Problem("The shape has no text.", terminal="Write it as text:A."))
     if len(text) > MAX_TEXT:
         raise InputError(
             f"A text of {len(text)} characters does not fit on a token. Use one to four; "
             f"the limit is {MAX_TEXT}."
         )
+    font_of(shape)

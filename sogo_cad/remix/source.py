@@ -25,9 +25,9 @@ from sogo_cad.readers.limits import UnreadableError
 from sogo_cad.readers.models import checked
 from sogo_cad.readers.paint import repainted
 from sogo_cad.readers.step import read_shape, tessellated
-from sogo_cad.readers.stripping import StrippedFile, stripped_font
+from sogo_cad.readers.stripping import StrippedFile
 from sogo_cad.readers.surface import Surface
-from sogo_cad.remix.resolving import entry_point
+from sogo_cad.remix.resolving import entry_point, font_of
 
 # These, and the repair, load scipy, which a cached token must not wait for.
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Source:
         self.notes: tuple[str, ...] = ()
         self.warnings: tuple[str, ...] = ()
         if shape.text is not None:
-            self.font = stripped_font(Path(shape.font), [shape.text], cache) if shape.font else None
+            self.font = font_of(shape)
             self.kind, self.key = "text", (shape.source, self.font)
         elif shape.source in BUILT_IN:
             self.kind, self.key = "built-in", shape.source

@@ -1,19 +1,14 @@
 """A token's text, broken into lines and sized for the room on one side."""
 
-import io
 import math
-import textwrap
-import unicodedata
-from typing import Any
 
-from manifold3d import CrossSection, OpType
+from manifold3d import CrossSection
 
-from sogo_cad.geometry.lettering import outline
+from sogo_cad.geometry.lettering import blocks
 from sogo_cad.parts.token.dimensions import TokenDimensions
 from sogo_cad.parts.token.entry import FIT
 from sogo_cad.problems import InputError, Problem
 
-LINE_SPACING = 1.45  # capitals
 LEGIBLE_CAPITAL, MIN_CAPITAL = 3.5, 1.5  # mm
 # Of the block in which a text is engraved.
 DEPTH = 0.8  # a fingertip feels it, and its ceiling prints as a ledge
@@ -42,24 +37,13 @@ def legibility_warnings(capital: float, is_engraved: bool = False) -> tuple[str,
 
 
 def best_layout(
-    text: str, font_file: bytes | None, room: tuple[float, float]
+    text: str, font: bytes | None, room: tuple[float, float]
 ) -> tuple[CrossSection, float]:
     """The line breaks that give the largest letters, centred and scaled into the room.
 
     Also returns how tall a capital is.
     """
-    words = unicodedata.normalize("NFC", text).split()
-    from fontTools.ttLib import TTFont
-
-    font = None if font_file is None else TTFont(io.BytesIO(font_file))
-    widths = range(max(map(len, words)), len(" ".join(words)) + 1)
-    options = dict.fromkeys(tuple(textwrap.wrap(" ".join(words), width)) for width in widths)
-    layouts = [_lines(lines, font) for lines in options]
-    if layouts[0].is_empty():
-        raise InputError(
-            f"The font draws no outline for {' '.join(words)!r}.\n"
-            "Use another text or font; colour emoji are pictures, not outlines."
-        )
+    layouts = [block.outline(6) for block in blocks(" ".join(text.split()), font)]
 
     def scale(layout: CrossSection) -> float:
         left, bottom, right, top = layout.bounds()
@@ -78,10 +62,3 @@ def best_layout(
         )
     centred = best.translate((-(left + right) / 2, -(bottom + top) / 2))
     return centred.scale(scale(best)).simplify(0.01), scale(best)
-
-
-def _lines(lines: tuple[str, ...], font: Any) -> CrossSection:
-    rows = [outline(line, 1, font, steps=6) for line in lines]
-    return CrossSection.batch_boolean(
-        [row.translate((0, -LINE_SPACING * index)) for index, row in enumerate(rows)], OpType.Add
-    )

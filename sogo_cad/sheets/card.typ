@@ -4,6 +4,7 @@
 #let accent = rgb("#a3420e")
 #let cream = rgb("#fbf3e2")
 #let hairline = 0.25pt + black
+#let kept = json(bytes(sys.inputs.families)) // the fonts of the title and the owner
 #let margin = 4mm // as in parts/case/card.py
 
 #let runs(pieces) = for (piece, bold) in pieces { if bold { strong(piece) } else { piece } }
@@ -19,7 +20,9 @@
 }
 
 // Plain, round letters, for a child.
-#let display(size, it) = text(size, font: ("DejaVu Sans", "Libertinus Serif"), weight: "bold", it)
+#let display(size, it, first: ()) = {
+  text(size, font: (..first, "DejaVu Sans", "Noto Emoji", "Libertinus Serif"), weight: "bold", it)
+}
 
 // Neither is given when blocks are only measured.
 #let figures = json(bytes(sys.inputs.at("figures", default: "{}")))
@@ -119,7 +122,7 @@
 }
 
 // The largest of a few sizes at which each text stays in its (width, height), or none.
-#let largest(texts, rooms, from, to) = {
+#let largest(texts, rooms, from, to, display: display) = {
   let sizes = range(6, -1, step: -1).map(n => to + calc.max(from - to, 0pt) * n / 6)
   sizes.find(size => texts.zip(rooms).all(((words, (width, height))) => (
     words-fit(words, width, style: display.with(size))
@@ -129,9 +132,14 @@
 
 // The band across the top of the front, or none if a word is too long for it.
 #let title-band(it, width, u) = {
+  let display = display.with(first: if it.is_own_title { kept } else { () })
+  let largest = largest.with(display: display)
   let room = width - 2 * margin
   let small = calc.max(7pt, 3 * u)
-  let owner = if it.owner != "" { text(1.1 * small, weight: "bold", fill: cream, it.owner) }
+  let owner = if it.owner != "" {
+    let font = ("Libertinus Serif", ..kept, "DejaVu Sans", "Noto Emoji")
+    text(1.1 * small, font: font, weight: "bold", fill: cream, it.owner)
+  }
   let notes = (if it.large { text(small, emph(it.about)) }, owner).filter(note => note != none)
   let notes = notes.map(par).join()
   let beside = room - measure(notes).width - 4 * u

@@ -5,6 +5,7 @@ from typing import Any
 
 from sogo_cad.design import Design
 from sogo_cad.game.board import KINDS, kind, lines
+from sogo_cad.geometry.direction import is_right_to_left
 from sogo_cad.parts.case.card import Card
 from sogo_cad.sheets.language import Language, Run
 from sogo_cad.text import printable
@@ -30,8 +31,13 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def _isolated(text: str) -> str:
+    """So that a name which runs from right to left keeps its own order in the card's line."""
+    return f"\u2067{text}\u2069" if is_right_to_left(text) else text
+
+
 def content(design: Design, language: Language) -> Content:
-    owner = one_line(design.rules.owner)
+    owner = _isolated(one_line(design.rules.owner))
 
     def joined(*keys: str) -> list[Run]:
         return [run for key in keys for run in [(" ", False), *language.runs(key)]][1:]
@@ -60,7 +66,8 @@ def content(design: Design, language: Language) -> Content:
     return Content(
         front={
             "kind": "front",
-            "title": one_line(design.rules.title) or language.plain("card.title"),
+            "title": _isolated(one_line(design.rules.title)) or language.plain("card.title"),
+            "is_own_title": bool(one_line(design.rules.title)),
             "about": about,
             "owner": language.plain("card.owner", owner=owner) if owner else "",
             "steps": [language.plain(f"front.{step}") for step in ("pick", "turns", "win")],

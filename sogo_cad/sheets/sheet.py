@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from sogo_cad.cache import ByteCache
-from sogo_cad.design import Design
+from sogo_cad.design import Design, paths
 from sogo_cad.parts.case.card import cards_for
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.sheets.content import content, instructions, one_line
@@ -40,7 +40,8 @@ class Sheets:
     ) -> None:
         files = language_files(design.rules.languages if languages is None else languages)
         self._papers = _paper_names(design.rules.papers if papers is None else papers)
-        self._cache, self._typesetter = cache, Typesetter()
+        self._font = card_font(design)
+        self._cache, self._typesetter = cache, Typesetter(self._font)
         self._jobs = {name: self._job(design, path) for name, path in files.items()}
 
     def pdfs(self, tokens: Sequence[TokenPictures]) -> dict[str, bytes]:
@@ -51,7 +52,7 @@ class Sheets:
                 job = card | {"paper": PAPERS[paper]}
                 typeset = partial(self._typesetter.pdf, job, tokens)
                 sheets[f"rules-{name}-{paper}.pdf"] = self._cache.data(
-                    ("sheet", job, tokens), typeset
+                    ("sheet", job, tokens, self._font), typeset
                 )
         return sheets
 
@@ -59,17 +60,36 @@ class Sheets:
         """The first language's card, unfolded, as a PNG. A printed back is beside it."""
         job = next(iter(self._jobs.values()))
         draw = partial(self._typesetter.png, job, tokens, PICTURE_PPI)
-        return self._cache.data(("card picture", job, tokens), draw)
+        return self._cache.data(("card picture", job, tokens, self._font), draw)
 
     def _job(self, design: Design, path: Path) -> Job:
         language, space = Language(path, design), design.dimensions.case.card_space
         inputs = ("card", language.code, language.texts, content(design, language), space)
-        job: Job = self._cache.json(inputs, lambda: _job(design, language, self._typesetter))
+        job: Job = self._cache.json(
+            (inputs, self._font), lambda: _job(design, language, self._typesetter)
+        )
         return job
 
 
+def card_font(design: Design) -> bytes | None:
+    """The kept font of the title and the owner."""
+    texts = {key: text for key in USER_TEXTS if (text := one_line(design.value(key)))}
+    if not texts or (not design.rules.font and "".join(texts.values()).isascii()):
+        return None
+    from sogo_cad.readers.font import kept_font  # which loads HarfBuzz
+
+    path = Path(design.rules.font) if design.rules.font else None
+    for key, text in texts.items():  # so that a refusal names the one at fault
+        kept_font(text, path, paths.CARD_FONT, f"<{key}>")
+    return kept_font(" ".join(texts.values()), path, paths.CARD_FONT, "The card")
+
+
 def _job(design: Design, language: Language, typesetter: Typesetter) -> Job:
-    _check_characters(design, language, typesetter)
+    if missing := typesetter.missing_character(" ".join(language.texts.values())):
+        raise InputError(
+            f"{language.path} has {missing}, which the card's fonts lack.\n"
+            "Leave it out. Latin, Greek and Cyrillic letters work."
+        )
     layout = _fit(design, language, typesetter)
     card = layout.card
     above = instructions(card, design.dimensions.case.card_space.thickness, language)
@@ -122,12 +142,3 @@ def _fit(design: Design, language: Language, typesetter: Typesetter) -> Layout:
         f"The text of {language.path} does not fit {where}.\n"
         "Shorten it, or split a word that is wider than its column."
     )
-
-
-def _check_characters(design: Design, language: Language, typesetter: Typesetter) -> None:
-    texts = [(f"<{key}>", [key], one_line(design.value(key))) for key in USER_TEXTS]
-    for source, keys, text in [*texts, (language.path, [], " ".join(language.texts.values()))]:
-        if missing := typesetter.missing_character(text):
-            cause = f"{source} has {missing}, which the card's fonts lack."
-            advice = "Leave it out. Latin, Greek and Cyrillic letters work."
-            raise InputError(Problem(f"{cause}\n{advice}", keys))

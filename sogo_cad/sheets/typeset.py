@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import tempfile
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,11 +20,27 @@ FONTS = Path(__file__).parents[1] / "geometry" / "fonts"
 Job = dict[str, Any]  # what sheet.typ reads
 
 
+class Fonts:
+    """The bundled fonts, and a kept one. Typst reads its file for as long as this lives."""
+
+    def __init__(self, font: bytes | None) -> None:
+        folders, self.families = [FONTS], []
+        if font:
+            self._folder = tempfile.TemporaryDirectory()
+            folders.append(Path(self._folder.name))
+            (folders[1] / "letters.ttc").write_bytes(font)
+        self.typst = typst.Fonts(include_system_fonts=False, font_paths=[*folders])
+        if font:
+            kept = (f for f in self.typst.fonts() if f.path and f.path.endswith("letters.ttc"))
+            self.families = [each.family for each in sorted(kept, key=lambda each: each.index)]
+
+
 class Typesetter:
     """For one thread at a time."""
 
-    def __init__(self) -> None:
-        self.fonts = typst.Fonts(include_system_fonts=False, font_paths=[FONTS])
+    def __init__(self, font: bytes | None = None) -> None:
+        """`font` is the kept font of the title and the owner."""
+        self._fonts = Fonts(font)
         self._heights: dict[str, float] = {}
 
     def measure(self, language: str, blocks: list[Block], size: float) -> list[float]:
@@ -68,7 +85,7 @@ class Typesetter:
         return True
 
     def _compiler(self, job: Job, tokens: Sequence[TokenPictures] = ()) -> typst.Compiler:
-        inputs = {"job": json.dumps(job)}
+        inputs = {"job": json.dumps(job), "families": json.dumps(self._fonts.families)}
         if tokens:
             inputs["figures"] = json.dumps(figures(job["board"]))
             # Typst takes only text, so each PNG goes as the list of its bytes.
@@ -78,7 +95,7 @@ class Typesetter:
                 for look, png in token._asdict().items()
             }
             inputs["tokens"] = json.dumps(pictures, separators=(",", ":"))
-        return typst.Compiler(TEMPLATE, TEMPLATE.parent, self.fonts, sys_inputs=inputs)
+        return typst.Compiler(TEMPLATE, TEMPLATE.parent, self._fonts.typst, sys_inputs=inputs)
 
 
 def with_print_hints(pdf: bytes, both_sides: bool = False) -> bytes:

@@ -5,7 +5,7 @@ from pathlib import Path
 from sogo_cad.design import Design
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Accent
-from sogo_cad.parts.case.text import typeface
+from sogo_cad.parts.case.text import case_font
 from sogo_cad.parts.token.entry import TEXT_PREFIX, TokenShape
 from sogo_cad.problems import InputError
 from sogo_cad.readers.files import kind_of
@@ -17,7 +17,7 @@ from sogo_cad.studio.form import Values, design_of, shape_of, shape_values, show
 from sogo_cad.studio.worker import Progress
 
 LOOK = ("fit", "up", "view", "rotate", "scale")  # the keys in which candidates differ
-FONTS = (".ttf", ".otf")
+FONTS = (".ttf", ".otf", ".ttc")
 
 
 def design_or_default(values: Values, files: Files) -> Design:
@@ -81,7 +81,7 @@ def font_from(dropped: list[Path], text: str, files: Files) -> Values:
     path = dropped[0]
     if len(dropped) > 1 or path.suffix.lower() not in FONTS:
         raise InputError("A font is one TTF or OTF file.")
-    typeface(text, path)  # refuses what it cannot read, or what lacks a letter
+    case_font(text, path)  # refuses what it cannot read, or what lacks a letter
     return {"case.font": files.id_of(files.keep(path))}
 
 

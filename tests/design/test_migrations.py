@@ -91,7 +91,7 @@ def test_the_studios_saved_work_keeps_a_solid_also_in_its_steps_to_undo():
     work = Saved(Path(), {})
     saved(f"{work.name}.json", json.dumps(state))
     loaded = work.load()
-    gained = {"tokens.circle": "height", "board.accent": "", "case.font": ""}
+    gained = {"tokens.circle": "height", "board.accent": "", "case.font": "", "rules.font": ""}
     assert loaded["values"] == fields(new) | gained
     assert loaded["done"] == [step | {"before": fields(old | solid), "after": fields(new)}]
     assert loaded["shapes"] == {old["source"]: old | solid}

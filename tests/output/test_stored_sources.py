@@ -50,7 +50,10 @@ def two_objects_of_one_file():
 
 
 def two_texts_in_one_font():
-    shapes = [{"source": f"text:{letter}", "font": str(FONT)} for letter in "IL"]
+    shapes = [
+        {"source": f"text:{letter}", "font": saved("mine.ttf", FONT.read_bytes())}
+        for letter in "IL"
+    ]
     return Design(tokens={"shapes": shapes}, case={"logo": str(EXAMPLES / "owl.svg")})
 
 
@@ -58,7 +61,7 @@ def two_texts_in_one_font():
     ("make", "names"),
     [
         (two_objects_of_one_file, {"sources/chess.3mf", "sources/2/chess.3mf"}),
-        (two_texts_in_one_font, {f"sources/{FONT.name}", "sources/owl.svg"}),
+        (two_texts_in_one_font, {"sources/mine.ttf", "sources/2/mine.ttf", "sources/owl.svg"}),
     ],
 )
 def test_the_stored_design_gives_the_same_tokens_and_is_stored_again_unchanged(make, names):

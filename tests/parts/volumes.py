@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 from fontTools.pens.areaPen import AreaPen
+from fontTools.ttLib import TTFont
 
-from sogo_cad.geometry.lettering import bundled_font
+from sogo_cad.geometry.lettering import FONT
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.parts.board import dimensions as b
 from sogo_cad.parts.board.underside import underside
@@ -69,7 +70,7 @@ def _rounded_area(half_x: float, half_y: float, radius: float) -> float:
 
 def _ink(text: str, cap_height: float) -> float:
     """The area of the letters, integrated along the font's own curves."""
-    font = bundled_font()
+    font = TTFont(FONT)
     glyphs, names = font.getGlyphSet(), font.getBestCmap()
     pen = AreaPen(glyphs)
     for letter in text:

@@ -13,17 +13,12 @@ import pytest
 import trimesh
 import typst
 from drawings import DRAWINGS, SQUARE, page
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.t2CharStringPen import T2CharStringPen
-from fontTools.ttLib import TTFont
 from model_files import item, painted_scene, project, skinned_scene, surface_in
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin
 from remixing import ascii_stl, binary_stl, obj, ply, saved, stripped
 
 from sogo_cad import InputError
-from sogo_cad.geometry import Cache
-from sogo_cad.geometry.lettering import FONT, outline
-from sogo_cad.readers.stripping import EXACT, stripped_font
+from sogo_cad.readers.stripping import EXACT
 from sogo_cad.readers.surface import RGB, UV, Surface
 from sogo_cad.readers.svg import PAGE, Drawing
 from sogo_cad.readers.svg_tree import parse
@@ -244,34 +239,3 @@ def test_an_svg_loses_a_photo_that_does_not_show_and_the_words_in_one_that_does(
     assert b"image" not in clean("a.svg", page(title + SQUARE + layer))
     (image,) = parse(clean("a.svg", page(title + SQUARE + embedded(jpeg)))).iter("image")
     assert base64.b64decode(image.get("href").partition(",")[2]) == stripped("a.jpg", jpeg).data
-
-
-def cff_font():
-    pen, builder, file = T2CharStringPen(700, None), FontBuilder(1000, isTTF=False), io.BytesIO()
-    pen.moveTo((50, 0))
-    pen.curveTo((100, 900), (600, 900), (650, 0))
-    pen.closePath()
-    builder.setupGlyphOrder([".notdef", SECRET])
-    builder.setupCharacterMap(dict.fromkeys(map(ord, "Jö Lx"), SECRET))
-    glyphs = dict.fromkeys((".notdef", SECRET), pen.getCharString())
-    builder.setupCFF(SECRET, {"Notice": SECRET}, glyphs, {})
-    builder.setupHorizontalMetrics(dict.fromkeys(glyphs, (700, 50)))
-    builder.setupHorizontalHeader()
-    builder.setupNameTable({"familyName": SECRET})
-    builder.save(file)
-    return file.getvalue()
-
-
-@pytest.mark.parametrize("make", [FONT.read_bytes, cff_font], ids=["TrueType", "CFF"])
-def test_a_font_keeps_the_outlines_of_its_text_and_no_name(make):
-    data = stripped_font(Path(saved("a.ttf", make())), ["Jo\u0308", "L  L"], Cache(None))
-    font = TTFont(io.BytesIO(data))
-    assert set(map(chr, font.getBestCmap())) == set("Jö L")
-    assert not [
-        name for name in (b"Mira", b"DejaVu", b"Bitstream") if name in data.replace(b"\0", b"")
-    ]
-    before, after = (outline("Jö L", 9, f).to_polygons() for f in (TTFont("a.ttf"), font))
-    assert np.array_equal(np.vstack(before), np.vstack(after))
-    assert stripped_font(Path(saved("a.ttf", data)), ["Jö L"], Cache(None)) == data
-    with pytest.raises(InputError, match=r"a.ttf has no glyph for 'x'.*\n.*only the letters"):
-        stripped_font(Path("a.ttf"), ["x"], Cache(None))

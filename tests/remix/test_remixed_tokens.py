@@ -219,7 +219,7 @@ def test_text_reads_from_outside_on_all_four_sides():
 @pytest.mark.parametrize(
     ("source", "font", "cause"),
     [
-        ("text:中", None, "no glyph for '中'"),
+        ("text:\u0378", None, "U.0378"),
         ("text: ", None, "has no text"),
         ("text:" + "W" * 20, None, "does not fit"),
         ("text:A", "gone.ttf", "gone.ttf does not exist"),

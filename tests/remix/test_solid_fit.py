@@ -2,16 +2,17 @@
 
 import math
 import re
+from dataclasses import replace
 
 import messy
 import numpy as np
 import pytest
 from designs import CLASSIC
 from drawings import page
-from manifold3d import Manifold
+from manifold3d import CrossSection, Manifold
 from remixing import SIZE, binary_stl, inside, said, saved, solid_token, token_of
 
-from sogo_cad import InputError, check
+from sogo_cad import check
 from sogo_cad.parts.token.entry import BUILT_IN
 
 
@@ -94,14 +95,15 @@ def test_a_small_cube_keeps_flat_sides_that_hide_the_mount():
     assert inside(token, (side - 0.01, 0, 7), (side - 0.01, 5, 7)) == [True, True]
 
 
-@pytest.mark.parametrize("text", ["שי", "نور", "Jo שי", "किरण"])
-def test_text_that_would_come_out_in_the_wrong_order_is_refused(text):
-    with pytest.raises(InputError, match=r"would come out wrong.*\n.*SVG"):
-        token_of(f"text:{text}")
-
-
-def test_one_letter_has_no_order():
-    assert token_of("text:ש").warnings == ()
+@pytest.mark.parametrize("nozzle", [0.4, 0.8])
+def test_engraved_strokes_and_the_walls_between_them_are_as_wide_as_the_nozzle(nozzle):
+    token = token_of("text:lililil", replace(SIZE, nozzle=nozzle))
+    side = token.mesh.bounds[1, 0]
+    probe = CrossSection.square((30, 0.01)).translate((-15, side - 0.4))
+    walls = (token.mesh.manifold.slice(SIZE.height / 2) ^ probe).decompose()
+    widths = np.diff(np.sort([wall.bounds()[::2] for wall in walls], axis=None))
+    assert len(widths) == 15
+    assert widths.min() > nozzle
 
 
 def test_the_note_on_scaled_letters_gives_their_real_height_or_warns_that_they_are_gone():

@@ -285,8 +285,7 @@ def test_the_users_text_prints_as_typed(sheet):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"rules.owner": "Li 明"}, r"rules.owner has 明 \(U\+660E"),
-        ({"rules.title": "Fun 🎲"}, r"rules.title has 🎲 \(U\+1F3B2 game die"),
+        ({"rules.owner": "Li \u0378"}, r"rules.owner has '.' \(U\+0378"),
         ({"rules.title": "W" * 60, "rules.owner": "Jo"}, "With rules.title as given"),
         ({"rules.owner": "Jo" + " !" * 90}, "With rules.owner as given"),
     ],

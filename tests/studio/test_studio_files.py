@@ -206,8 +206,8 @@ def test_a_logo_and_a_name_go_on_the_case(client, block):
 def test_a_font_is_taken_for_the_name_if_it_has_its_letters(client, block):
     with pytest.raises(RefusedError, match="A font is one"):
         client.drop("font", {"block.stl": block})
-    client.values["case.text"] = "四"
-    with pytest.raises(RefusedError, match="no glyph"):
+    client.values["case.text"] = "\u0378"
+    with pytest.raises(RefusedError, match="which no font"):
         client.drop("font", {"mine.ttf": FONT.read_bytes()})
     client.values["case.text"] = ""
     client.drop("font", {"mine.ttf": FONT.read_bytes()})

@@ -5,6 +5,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -14,7 +15,9 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from PIL import Image
 
-from sogo_cad.sheets.typeset import FONTS
+from sogo_cad.readers.font import keep
+from sogo_cad.readers.limits import UnreadableError
+from sogo_cad.sheets.typeset import Fonts
 
 TEMPLATE = Path(__file__).with_name("page.typ")
 
@@ -22,6 +25,9 @@ TEMPLATE = Path(__file__).with_name("page.typ")
 def pdf(markdown: str, pictures: Mapping[str, bytes]) -> bytes:
     """`pictures` are PNG files, by the paths that the page gives."""
     tokens = MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown)
+    font = None
+    with suppress(UnreadableError):  # a file's name may have any letter
+        font = keep("".join(c for c in markdown if not c.isascii() or c == " "), None)
     with tempfile.TemporaryDirectory() as folder:
 
         def data(node: SyntaxTreeNode) -> dict[str, Any]:
@@ -34,8 +40,8 @@ def pdf(markdown: str, pictures: Mapping[str, bytes]) -> bytes:
             return {"type": node.type, "tag": node.tag, "text": node.content, "children": children}
 
         page = json.dumps([data(node) for node in SyntaxTreeNode(tokens).children])
-        fonts = typst.Fonts(include_system_fonts=False, font_paths=[FONTS])
+        fonts = Fonts(font)
         template = shutil.copy(TEMPLATE, folder)
-        result = typst.Compiler(template, folder, fonts, sys_inputs={"page": page}).compile()
+        result = typst.Compiler(template, folder, fonts.typst, sys_inputs={"page": page}).compile()
     assert isinstance(result, bytes)
     return result

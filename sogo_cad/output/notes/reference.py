@@ -187,7 +187,11 @@ def _sources(design: Design) -> str:
         for player, shape in enumerate(design.tokens.shapes, 1)
     ]
     files = {"The case's logo": design.case.logo, "Changes to the case": design.case.edit}
-    files |= {"The case's font": design.case.font, "Changes to the board": design.board.edit}
+    files |= {
+        "The case's font": design.case.font,
+        "The card's font": design.rules.font,
+        "Changes to the board": design.board.edit,
+    }
     own = [f"- {what}: {markdown(name)}." for what, name in files.items() if name]
     if own or any(shape.path or shape.font for shape in design.tokens.shapes):
         own.append("- The files named here keep their own authors' licences.")

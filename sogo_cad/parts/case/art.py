@@ -5,17 +5,8 @@ from pathlib import Path
 
 from manifold3d import CrossSection, JoinType, OpType
 
-from sogo_cad.geometry.lettering import outline
 from sogo_cad.parts.case.dimensions import CaseDimensions
-from sogo_cad.parts.case.text import (
-    LINE_PITCH,
-    MIN_HEIGHT,
-    TextBlock,
-    Typeface,
-    largest,
-    lay_out_text,
-    typeface,
-)
+from sogo_cad.parts.case.text import MIN_HEIGHT, Sized, case_font, largest, lay_out_text
 from sogo_cad.problems import InputError, Problem
 
 MAX_BRIDGE = 12.0  # mm. The top prints on the bed, so the roof of an engraving is a bridge.
@@ -26,61 +17,79 @@ LOGO_GAP = 6.0  # above the text
 
 def top_art(size: CaseDimensions, text: str, font: Path | None, logo: Path | None) -> CrossSection:
     """The logo above the text, centred on the origin."""
-    (width, height), art = size.art_size, CrossSection()
+    pieces = [_widened(piece, size) for piece in _top_pieces(size, text, font, logo).values()]
+    return _tidied(CrossSection.batch_boolean(pieces, OpType.Add))
+
+
+def art_warnings(
+    size: CaseDimensions, text: str, font: Path | None, logo: Path | None
+) -> list[str]:
+    pieces = _top_pieces(size, text, font, logo).items()
+    return [
+        Problem.of(warning).replaced(subject="case")
+        for advice, piece in pieces
+        for warning in _crowding(piece, size, advice)
+    ]
+
+
+def _top_pieces(
+    size: CaseDimensions, text: str, font: Path | None, logo: Path | None
+) -> dict[str, CrossSection]:
+    """Each in its place, under what to use if it is too fine."""
+    (width, height), pieces = size.art_size, {}
     room = LOGO_SHARE * width, LOGO_SHARE * height
     if text.strip():
-        face = typeface(text, font)
-        block = lay_out_text(text, size, logo is not None, face)
-        art = _set(block, face, size, size.art_size)
-        left, bottom, right, top = art.bounds()
-        art = art.translate((0, -top))
+        name = _set(lay_out_text(text, size, logo is not None, font), size.art_size)
+        left, bottom, right, top = name.bounds()
+        pieces["a shorter text"] = name.translate((0, -top))
         # The logo's box has less area than the text's, so that the name comes first.
         side = math.sqrt((right - left) * (top - bottom))
         room = min(room[0], 1.2 * side), min(height - (top - bottom) - LOGO_GAP, 0.8 * side)
     if logo:
         from sogo_cad.readers.logo import logo_outline
 
-        picture = _widened(logo_outline(logo, *room, size.mark_line), size)
-        art += picture.translate((0, LOGO_GAP - picture.bounds()[1]))
-    if art.is_empty():
-        return art
-    _, bottom, _, top = art.bounds()
-    return _tidied(art.translate((0, -(bottom + top) / 2)))
+        picture = logo_outline(logo, *room, size.mark_line)
+        pieces["a logo with less detail"] = picture.translate((0, LOGO_GAP - picture.bounds()[1]))
+    _, bottom, _, top = CrossSection.batch_boolean([*pieces.values()], OpType.Add).bounds()
+    return {advice: art.translate((0, -(bottom + top) / 2)) for advice, art in pieces.items()}
 
 
 def wall_art(size: CaseDimensions, text: str, font: Path | None) -> CrossSection:
     """The text at its height on the open case. Nothing, if it would be too small to print."""
     if not text.strip():
         return CrossSection()
-    face, least = typeface(text, font), MIN_HEIGHT * size.nozzle
-    block = largest(text, face, size.wall_art_size, least)
-    if block.cap_height < least:
+    least = MIN_HEIGHT * size.nozzle
+    sized = largest(text, case_font(text, font), size.wall_art_size, least)
+    name = _set(sized, size.wall_art_size)
+    if sized.cap_height < least or _crowding(name, size, ""):
         return CrossSection()
     middle = (size.edge_radius + size.rim_bottom) / 2
-    return _tidied(_set(block, face, size, size.wall_art_size).translate((0, middle)))
+    return _tidied(_widened(name, size).translate((0, middle)))
 
 
-def _set(
-    block: TextBlock, face: Typeface, size: CaseDimensions, room: tuple[float, float]
-) -> CrossSection:
+def _set(sized: Sized, room: tuple[float, float]) -> CrossSection:
     """Centred on the origin."""
-    art, pitch = CrossSection(), LINE_PITCH * block.cap_height
-    for number, line in enumerate(block.lines):
-        art += outline(line, block.cap_height, face.font, 8).translate((0, -number * pitch))
+    art = sized.block.outline(8)
     if art.is_empty():
-        cause = "<case.font> draws no outline for <case.text>. Use another text or font."
-        raise InputError(Problem(cause, ["case.font", "case.text"]))
+        raise InputError(Problem("<case.text> has only invisible characters.", ["case.text"]))
     left, bottom, right, top = art.bounds()
     # A flourish may reach beyond the width and the height that its letter claims.
-    scale = min(1, room[0] / (right - left), min(room[1], block.height) / (top - bottom))
-    art = art.translate((-(left + right) / 2, -(bottom + top) / 2)).scale((scale, scale))
-    return _widened(art.simplify(0.02), size)
+    return art.scale(
+        min(sized.cap_height, room[0] / (right - left), room[1] / (top - bottom))
+    ).simplify(0.02)
 
 
 def _widened(art: CrossSection, size: CaseDimensions) -> CrossSection:
+    """The first layer spreads into a groove, which must therefore be wider than on a token."""
     from sogo_cad.geometry.widening import widened  # which loads scipy
 
     return widened(art, size.nozzle, size.mark_line / size.nozzle)
+
+
+def _crowding(art: CrossSection, size: CaseDimensions, advice: str) -> tuple[str, ...]:
+    from sogo_cad.geometry.widening import crowding
+
+    return crowding([art], size.nozzle, advice, size.mark_line / size.nozzle)
 
 
 def hatched(art: CrossSection, line: float) -> CrossSection:

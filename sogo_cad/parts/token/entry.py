@@ -13,6 +13,7 @@ from sogo_cad.parameters.values import Angle, Color, Line, Ratio, Section, read_
 
 BUILT_IN = ("ball", "nut", "cube", "star", "barrel", "gem")  # functions in shapes.py
 TEXT_PREFIX = "text:"
+SELECTORS = "\ufe0e\ufe0f"
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
 FITS = ("auto", "solid", "relief")
 VIEWS = ("front", "right", "back", "left", "top", "bottom")
@@ -62,7 +63,7 @@ class TokenShape(Section):
     accent: Color | None = parameter(
         None, "Accent colour", "Colour of a second filament for the motif or the letters", "color"
     )
-    font: str | None = parameter(None, "Font", "A font file, for a text", "file")
+    font: str | None = parameter(None, "Font", "A TTF or OTF file, for a text", "file")
     sha256: str | None = parameter(
         None, "Checksum", "The file must be the one that this design was built from", "file"
     )
@@ -104,7 +105,15 @@ class TokenShape(Section):
     def stem(self) -> str:
         """A name that is safe in any file system and cannot leave its folder."""
         name = self.name or (self.path.stem if self.path else self.source)
-        name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", name))
+        kept = "-"
+        for character in unicodedata.normalize("NFC", name):
+            # Vowel signs and accents belong to their letter, and a variation selector to none.
+            is_mark = unicodedata.category(character) in ("Mn", "Mc") and character not in SELECTORS
+            if re.match(r"[\w-]", character) or (is_mark and kept[-1] not in "- "):
+                kept += character
+            else:
+                kept += " "
+        name = re.sub(" +", "-", kept)[1:]
         return name.encode()[:80].decode(errors="ignore").strip("-") or "shape"
 
     @property

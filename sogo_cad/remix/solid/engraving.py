@@ -23,7 +23,10 @@ INLAY = 0.8  # of a second filament, behind the letters' floor
 TURNS = (0, 90, 180, 270)
 
 
-def engraved_block(text: str, font: bytes | None, size: TokenDimensions) -> Model:
+def engraved_block(text: str, font: bytes | None, size: TokenDimensions, scale: float) -> Model:
+    """`scale` is what the block will be scaled by."""
+    from sogo_cad.geometry.widening import crowding, widened  # which loads scipy
+
     half, room = block_half_width(size), room_on_block(size)
     if room[0] < MIN_CAPITAL:
         raise InputError(
@@ -33,6 +36,8 @@ def engraved_block(text: str, font: bytes | None, size: TokenDimensions) -> Mode
             )
         )
     letters, capital = best_layout(text, font, room)
+    warnings = crowding([letters.scale(scale)], size.nozzle, "a shorter text")
+    letters = widened(letters, size.nozzle / scale)
     # Stood up on the side that faces -Y, where X runs to the reader's right.
     stamp = (
         prism(letters, (half - DEPTH, half + 1))
@@ -50,6 +55,7 @@ def engraved_block(text: str, font: bytes | None, size: TokenDimensions) -> Mode
         made_to_fit=True,
         accent=_inlay(letters, half - DEPTH, size),
         capital=capital,
+        warnings=warnings,
     )
 
 

@@ -47,7 +47,7 @@ def solid_part(source: Source, shape: TokenShape) -> Threaded | None:
 
 def _model(source: Source, shape: TokenShape) -> Model:
     if source.kind == "text":
-        return engraved_block(shape.text or "", source.font, source.size)
+        return engraved_block(shape.text or "", source.font, source.size, shape.scale)
     if source.kind in PICTURES:
         from sogo_cad.remix.solid.extrusion import extruded  # which loads scipy and Typst
 

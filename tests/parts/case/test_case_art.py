@@ -102,8 +102,8 @@ def test_name_in_the_users_font_rebuilds_from_the_folder_alone():
     assert len(letters.decompose()) == 2
     assert len(letters.offset(-0.25).decompose()) == 2  # the hairlines are wider than the nozzle
     assert letters.offset(-0.6).is_empty()  # and they are not the bundled font's
-    with pytest.raises(InputError, match=r"mine\.ttf has no glyph for 'x'"):
-        part_mesh("case", design.changed({"case.text": "Ix"}))
+    with pytest.raises(InputError, match=r"case.text has '.' \(U\+0378"):
+        part_mesh("case", design.changed({"case.text": "I\u0378"}))
     Path("mine.ttf").unlink()
     assert TTFont("out/sources/mine.ttf")["name"].getDebugName(1) != "Secret"
     stored = design.changed({"case.font": "out/sources/mine.ttf"})
@@ -167,11 +167,11 @@ def test_accent_fills_the_engraving_flush_in_a_second_filament():
 
 
 def test_text_is_broken_into_lines_that_fit_and_keeps_its_own_breaks():
-    assert lay_out_text("Mia & Tom", SIZE, False).lines == ("Mia &", "Tom")
-    assert lay_out_text(" Mia\r\n2026 ", SIZE, False).lines == ("Mia", "2026")
+    assert lay_out_text("Mia & Tom", SIZE, False).block.lines == ("Mia &", "Tom")
+    assert lay_out_text(" Mia\r\n2026 ", SIZE, False).block.lines == ("Mia", "2026")
     text = "Für Oma Erika, von allen Enkeln, zum achtzigsten Geburtstag ♥"
     block = lay_out_text(text, SIZE, False)
-    assert " ".join(block.lines) == text
+    assert " ".join(block.block.lines) == text
     assert block.cap_height > 7
     left, bottom, right, top = top_art(SIZE, text, None, None).bounds()
     assert right - left <= SIZE.art_size[0]
@@ -181,8 +181,7 @@ def test_text_is_broken_into_lines_that_fit_and_keeps_its_own_breaks():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("四目並べ", "U\\+56DB"),
-        ("שלום", "right to left"),
+        ("\u0378", "U\\+0378"),
         ("a\x00b", "U\\+0000"),
         ("W" * 40, "mm high"),
     ],
