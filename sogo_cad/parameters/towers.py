@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from sogo_cad.parameters.beds import PRINTERS, Bed, Point, Rectangle
 from sogo_cad.parameters.printer import Printer
 
-CLEAR = 4.0  # mm round the brim. A tower with ribs lies up to 2 mm off its stated corner
+CLEAR = 4.0  # mm round the brim, since a tower's ribs and lines overstep its stated size
 RIB = 8.0  # mm wide
 BAMBU_EDGE = 15.0  # Bambu Studio and OrcaSlicer push a tower this far from the bed's edges
 PRIME_VOLUME = 45.0  # mm³ for each change, where the rest of the purge goes down a chute

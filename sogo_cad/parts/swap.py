@@ -16,6 +16,7 @@ class Swap:
     before: str  # the colours
     after: str
     z: float  # for a slicer, which swaps before the first layer whose top reaches this
+    top: float  # for one that swaps before the layer whose top is nearest to this
 
     def split(self, mesh: Mesh) -> list[tuple[Mesh, str]]:
         """The part's faces in their two colours, for a picture."""
@@ -31,4 +32,5 @@ def swap_at(height: float, before: str, after: str, printer: Printer) -> Swap | 
         return None
     layer, first = printer.layer_height, printer.first_layer_height
     z = round(max(height, first) + layer / 2, 4)
-    return Swap(1 + math.ceil((z - first) / layer - 1e-6), height, before, after, z)
+    number = 1 + math.ceil((z - first) / layer - 1e-6)
+    return Swap(number, height, before, after, z, round(z + layer / 2 - 0.001, 4))  # no tie

@@ -122,6 +122,11 @@ def test_fullest_design_has_every_kind_of_file(fullest):
         "more/set.3mf",
     } <= set(fullest)
     assert b"swap spools before layer 3" in fullest["PRINTING.md"]
+    assert (
+        b"after Bambu Studio's *Import geometry only*, turn on *normal*"
+        in fullest["more/DETAILS.md"]
+    )
+    assert b"first give your slicer **two filaments**" in fullest["PRINTING.md"]
     assert "sources" in top(fullest)
     assert b"rods of 2 mm steel" in b" ".join(fullest["more/DETAILS.md"].split())
 

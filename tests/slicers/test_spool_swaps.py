@@ -92,4 +92,20 @@ def test_prusa_project_with_one_filament_swaps_on_the_right_beds():
 def test_bambu_project_with_several_filaments_pauses_only_for_the_poles():
     (paused,) = ElementTree.fromstring(whole_set(bambu_project())[BAMBU_MEMBER])
     assert paused.find("plate_info").get("id") == "2"
-    assert [(at.get("top_z"), at.get("type")) for at in paused.iter("layer")] == [("6.1", "1")]
+    (pause,) = paused.iter("layer")
+    assert (float(pause.get("top_z")), pause.get("type")) == (pytest.approx(6.2, abs=0.01), "1")
+
+
+@pytest.mark.parametrize("name", ["case", "board"])
+@pytest.mark.parametrize(("layer", "first"), [(0.2, 0.2), (0.1, 0.2), (0.12, 0.25), (0.28, 0.3)])
+def test_bambu_pause_is_nearest_to_the_top_of_the_first_layer_above_the_face(name, layer, first):
+    design = COLORED.changed({"printer.layer_height": layer, "printer.first_layer_height": first})
+    part, tops = find(name, design), [first]
+    while tops[-1] < 8:
+        tops.append(tops[-1] + next(z for z in part.zones if z.top > tops[-1] + 0.01).layer_height)
+    document = members(plate_files(plate(name, design), None)[f"{name}.3mf"])[BAMBU_MEMBER]
+    z = float(ElementTree.fromstring(document).find(".//layer").get("top_z"))
+    (nearest, index), (second, _), *_ = sorted((abs(top - z), n) for n, top in enumerate(tops))
+    assert second - nearest > 0.001  # or rounding would choose
+    assert index + 1 == part.swap.layer
+    assert (tops[index - 1] + tops[index]) / 2 > part.swap.height - 0.001

@@ -183,10 +183,11 @@ def _what_to_open(facts: Facts, plate: str, part: Part) -> Iterator[str]:
     if swap := part.swap:
         yield f"Start with the {'top' if part.group == 'case' else 'plate'}'s colour, and"
         yield f"**swap spools before layer {swap.layer}**, after {swap.height:g} mm."
-        yield "If the preview shows no change there, add one."
-    if common and example and _has_accent(part):
-        yield "For two colours from a filament changer,"
-        yield f"open {YOUR_VERSION} {_names(example[:1], ring)}."
+        yield "If the preview shows no stop there, as in Bambu Studio, add one."
+    if example and _has_accent(part):
+        yield "For two colours, first give your slicer **two filaments**" + (
+            f", then open {YOUR_VERSION} {_names(example[:1], ring)}." if common else "."
+        )
     if brim := facts.brims.get(plate):
         yield f"Peel off the {brim:g} mm brims; in Cura, set them yourself."
 

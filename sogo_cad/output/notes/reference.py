@@ -30,9 +30,10 @@ CALIBRATING = """\
 """  # noqa: E501
 
 ACCENTS = """\
-The accent colour is filament 2 in the files that name a slicer. With one nozzle, each change of
-colour purges filament, and that waste can weigh more than the parts. Print a whole plate at once,
-and see your slicer's total first."""
+The accent is filament 2 in the files that name a slicer, and needs a filament changer. Add that
+filament before you open one, or the accent prints in the first. The plates leave room for the wipe
+tower; if it stands on a part, move one of them. With one nozzle, each change of colour purges
+filament, and that waste can weigh more than the parts, so print a whole plate at once."""
 
 
 def details(facts: Facts) -> str:
@@ -129,8 +130,9 @@ def _supports(facts: Facts) -> str:
     if facts.has_supports:
         return (
             "The token files turn supports on where a shape asks for them, and keep them out of "
-            "the bore. In Bambu Studio, or from the STL, turn them on yourself, and block them in "
-            "the bore."
+            "the bore. From the STL, or after Bambu Studio's *Import geometry only*, turn on "
+            "*normal* supports in the style *snug*, and block them in the bore. Trees can grow "
+            "through it."
         )
     if facts.overhangs:
         return "Some parts overhang too far. Keep any supports out of the threads."
@@ -158,27 +160,29 @@ def _by_hand(facts: Facts) -> str:
 def _settings_table(facts: Facts) -> str:
     rows: dict[str, tuple[str, ...]] = {}
     tokens = [facts.design.printing.token.for_body(body) for body in facts.bodies]
-    players = iter(tokens)
+    players, layer, thickest = iter(tokens), facts.design.printer.layer_height, 0.0
     for part in (part for part in catalog(facts.design) if part.purpose == "set"):
         name, zones = part.title, part.zones
         if part.group == "tokens":
             name, zones = "Tokens" if len(set(tokens)) == 1 else name, (next(players),)
+        # By hand, the case's thick layers would miss the heights that must fit.
+        thickest = max([thickest, *(zone.layer_height for zone in zones)])
+        zones = tuple(zone for zone in zones if zone.layer_height == layer)
         bottoms = (0, *(zone.top for zone in zones))
         cells = [(z, _zone_cells(zone)) for z, zone in zip(bottoms, zones, strict=False)]
         for _, alike in groupby(cells, lambda pair: pair[1]):
             bottom, row = next(alike)
             rows[f"{name}, from {bottom:g} mm up" if bottom else name] = row
     header = ("Part", "Layers", "Infill", "Walls", "Solid top and bottom")
-    return table(header, ((name, *cells) for name, cells in rows.items()))
+    thick = f"\n\nIn its 3MF file, the case saves time with layers of up to {thickest:.2f} mm."
+    settings = table(header, ((name, *cells) for name, cells in rows.items()))
+    return settings + thick if thickest > layer else settings
 
 
 def _zone_cells(zone: Zone) -> tuple[str, ...]:
-    # Some zones stretch their layers to end on a given height. By hand, the round figure will do.
-    layer = zone.layer_height
-    layer = layer if round(layer, 3) == round(layer, 6) else round(layer * 20) / 20
     walls = f"{zone.walls} of {zone.line_width:.2f} mm" if zone.line_width else str(zone.walls)
     skins = f"{zone.top_skin:g} and {zone.bottom_skin:g} mm"
-    return f"{layer:g} mm", f"{zone.infill:g}%", walls, skins
+    return f"{zone.layer_height:g} mm", f"{zone.infill:g}%", walls, skins
 
 
 def _sources(design: Design) -> str:

@@ -23,8 +23,9 @@ def case_zones(size: CaseDimensions, printer: Printer) -> tuple[Zone, ...]:
     """
     layer, first = printer.layer_height, printer.first_layer_height
     fine = fine_zone(size, printer)
+    above_swap = MARK_DEPTH + layer  # slicers find the layer of a spool swap by its top
     spans = [
-        *pairwise([MARK_DEPTH, size.floor, size.socket_rim, size.arm_root - ROOT_DEPTH]),
+        *pairwise([above_swap, size.floor, size.socket_rim, size.arm_root - ROOT_DEPTH]),
         (size.arm_root + FINE_ARM * size.arm_length, size.stop_height),
     ]
     zones, reached = [], None

@@ -93,7 +93,7 @@ def _add_members(
 def _pauses(number: int, objects: Sequence[PrintObject]) -> list[str]:
     """Type 1 runs the printer profile's own pause. These slicers change colour only by an AMS."""
     layers = [
-        f'<layer top_z="{obj.swap.z:g}" type="1" extruder="{obj.filament}" color="" extra="" '
+        f'<layer top_z="{obj.swap.top:g}" type="1" extruder="{obj.filament}" color="" extra="" '
         'gcode="M400 U1"/>'
         for obj in objects
         if obj.swap
