@@ -6,14 +6,19 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sogo_cad.cli.current import current
-from sogo_cad.cli.options import add_design_arguments
+from sogo_cad.cli.current import FILE, current
+from sogo_cad.cli.options import add_design_arguments, changes
 from sogo_cad.cli.output import say, warn
 from sogo_cad.cli.startup import resume_garbage_collection
 from sogo_cad.design import Design
 from sogo_cad.interrupts import on_interruption
 from sogo_cad.problems import InputError
+
+if TYPE_CHECKING:
+    from sogo_cad.studio.design_files import Opened
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,21 +30,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    port, chosen = _port(arguments.port), current(arguments)
-    design = chosen.design
-    from sogo_cad.preflight import resolved
+    port, start = _port(arguments.port), _start(arguments)
     from sogo_cad.studio.address import listen
 
-    # Code is allowed or refused here, once. The page can add none.
-    for warning in resolved(design, chosen.allow_code)[1]:
-        warn(warning)
     with listen(port) as listening:
-        _serve(design, listening, open_browser=not arguments.no_browser)
+        _serve(start, listening, open_browser=not arguments.no_browser)
     say("The studio has stopped.")
     return 0
 
 
-def _serve(design: Design, listening: socket.socket, open_browser: bool) -> None:
+def _start(arguments: argparse.Namespace) -> "Opened":
+    """Code is allowed or refused here, once. The page can add none."""
+    from sogo_cad.preflight import resolved
+    from sogo_cad.studio.design_files import Opened, open_file
+
+    try:
+        chosen = current(arguments)
+        for warning in resolved(chosen.design, chosen.allow_code)[1]:
+            warn(warning)
+        return Opened(chosen.design)
+    except InputError as error:
+        file = (arguments.config or FILE).expanduser()
+        if not file.is_file() or _is_sound(file):
+            raise
+        opened = open_file(file, changes(arguments))
+        if opened.design.code and not arguments.allow_code:
+            raise
+        warn(f"{error}\nThe page shows {file} as it is, so that you can mend it there.")
+        return opened
+
+
+def _is_sound(file: Path) -> bool:
+    from sogo_cad.preflight import resolved
+
+    try:
+        resolved(Design.load(file), allow_code=True)  # which runs nothing
+    except InputError:
+        return False
+    return True
+
+
+def _serve(start: "Opened", listening: socket.socket, open_browser: bool) -> None:
     from sogo_cad.geometry.kernel import load_kernel
     from sogo_cad.studio.app import Studio
 
@@ -53,7 +84,7 @@ def _serve(design: Design, listening: socket.socket, open_browser: bool) -> None
         raise KeyboardInterrupt
 
     # Only builds are broken off. Starting up and tidying must finish.
-    with on_interruption(note), Studio(design, listening, second_process=True) as studio:
+    with on_interruption(note), Studio(start, listening, second_process=True) as studio:
         say(f"The studio is at {studio.url}\nPress Ctrl-C to stop it.")
         sys.stdout.flush()
         if open_browser:

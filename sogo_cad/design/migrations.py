@@ -7,6 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from sogo_cad.design import paths
+from sogo_cad.parameters.values import read_number
+from sogo_cad.parts.coupon.record import TESTED
 from sogo_cad.parts.sections import PARAMETERS
 from sogo_cad.parts.token.entry import names_a_file
 
@@ -31,6 +33,7 @@ _NEW_FIELDS: Data = {
     "board.accent": "",
     "case.font": "",
     "rules.font": "",
+    "printer.max_layer_height": "",
 }
 
 
@@ -84,40 +87,85 @@ def studio_start(fields: Data) -> Data:
             if PARAMETERS[key].limits and fields[key] == f"{PARAMETERS[key].default:g}":
                 fields[key] = str(value)
         fields["tokens.circle"] = FORMAT_1["tokens.circle"]
+    del fields["printer.max_layer_height"]  # a project gives it, and did not then
     fields["tokens.infill"] = fields.get("tokens.infill") or "10"  # it was never unset
     # A new field that is set stays, so that work which could not hold it is not opened over it.
     return {key: value for key, value in fields.items() if _NEW_FIELDS.get(key) != value}
 
 
 def studio_work(state: Data) -> Data:
-    """The studio's fields, their steps to undo and redo, and the settings of each file."""
+    """Format 1 kept the coupon's answers and the shapes' settings beside the fields and steps."""
     if state.get("format") != 1:
         return state
+    shapes = {source: _shape(entry) for source, entry in state.get("shapes", {}).items()}
 
-    def fields(values: Data) -> Data:
+    def document(values: Data) -> Data:
         values = _NEW_FIELDS | values
         for player in _PLAYERS:
             own = {k.partition(".")[2]: v for k, v in values.items() if k.startswith(f"{player}.")}
             values |= {f"{player}.{key}": value for key, value in _shape(own).items()}
-        return values
+            values |= {f"{player}.shapes": shapes, f"{player}.look": []}
+        given = ("nozzle", "layer_height", "first_layer_height") if values[paths.PROJECT] else ()
+        project = {f"printer.{name}": values[f"printer.{name}"] for name in given}
+        return values | {"project": project} | _studio_answers(state, values)
 
     def steps(stored: list[Data], side: str) -> list[Data]:
-        """A step holds only what it changed, so each is replayed from the present fields."""
+        """A step held only what it changed, so each is replayed from the present fields."""
         values, migrated = state["values"], []
         for step in reversed(stored):
-            ends = {end: fields(values | step[end]) for end in ("before", "after")}
-            keys = [key for key, value in ends["after"].items() if ends["before"].get(key) != value]
-            migrated.append(step | {end: {k: ends[end].get(k) for k in keys} for end in ends})
-            values = values | step[side]
+            near, far = document(values), document(values := values | step[side])
+            differing = {key: value for key, value in far.items() if near[key] != value}
+            migrated.append({"label": step["label"], "values": differing})
         return migrated[::-1]
 
-    return state | {
+    return {
         "format": STUDIO_FORMAT,
-        "values": fields(state["values"]),
+        "name": state["name"],
+        "values": document(state["values"]),
         "done": steps(state.get("done", []), "before"),
         "undone": steps(state.get("undone", []), "after"),
-        "shapes": {name: _shape(s) for name, s in state.get("shapes", {}).items()},
     }
+
+
+def _studio_answers(state: Data, values: Data) -> Data:
+    """For the present fields, or those of a step. Format 1 knew only its last adjustment."""
+    last = state.get("adjustment") or {"before": {}, "after": {}}
+    is_fitted, ends_fitted = (
+        "rings" in last and last["after"].items() <= each.items()
+        for each in (values, state["values"])
+    )
+    typed = state.get("readings", {}) | {"ring": (is_fitted and last.get("ring")) or ""}
+    if ends_fitted and not is_fitted:  # a step from before the answers
+        typed = dict.fromkeys(typed, "")
+    answers = {f"coupon.{name.replace(' ', '_')}": text for name, text in typed.items()}
+    applied = {key: text for key, text in answers.items() if text.strip()}
+    facts: Data = {"calibration": {}, "coupon": {"applied": applied}}
+    printed = values | last["before"]
+    with suppress(ValueError):  # a field may be half typed
+        coupon = {key: _studio_value(key, printed[key]) for key in TESTED if printed[key]}
+        if "rings" in last:
+            facts["coupon"]["printed"] = coupon
+        if is_fitted:
+            changes = [
+                {"key": key, "after": _studio_value(key, text)}
+                | ({"before": _studio_value(key, printed[key])} if printed[key].strip() else {})
+                for key, text in last["after"].items()
+                if text != printed[key]
+            ]
+            facts["calibration"] = {"coupon": coupon, "changes": changes}
+            if typed["ring"].strip():
+                facts["calibration"]["ring"] = read_number(typed["ring"], "mm")
+            # The record lacks the readings, so the studio is left to work them in again.
+            facts["coupon"]["applied"] = {k: v for k, v in applied.items() if k == "coupon.ring"}
+    return answers | facts
+
+
+def _studio_value(key: str, text: str) -> float | str:
+    parameter = PARAMETERS[key]
+    if parameter.kind != "number":
+        return text
+    number = read_number(text, parameter.unit)
+    return int(number) if parameter.whole else number
 
 
 def listed_file(file: Data) -> Data:

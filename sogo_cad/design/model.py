@@ -47,13 +47,13 @@ class Design(Sections):
     def load(cls, path: str | os.PathLike[str], changes: Mapping[str, Any] | None = None) -> Self:
         """Read a `sogo.toml` or `manifest.json`. `changes` win over it, as flags do."""
         changes = changes or {}
-        design = cls.model_validate(_changed(read_data(Path(path)), changes))
+        design = cls.model_validate(changed_data(read_data(Path(path)), changes))
         # A path in the file starts from the file's folder, and one in `changes` from here.
         return design.with_paths(lambda name: paths.anchored(name, Path(path).parent), changes)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with other values, as in `{"thread.pitch": 12}`. None unsets a key."""
-        return self.model_validate(_changed(self.to_data(), changes))
+        return self.model_validate(changed_data(self.to_data(), changes))
 
     def with_shapes(self, *shapes: TokenShape) -> Self:
         return self.changed({"tokens.shapes": [shape.to_data() for shape in shapes]})
@@ -119,7 +119,7 @@ def _read_format(value: object) -> int:
     return version
 
 
-def _changed(data: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def changed_data(data: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     data = {key: dict(value) if isinstance(value, dict) else value for key, value in data.items()}
     # The keys of a shape come last, as they apply to whichever shapes the others choose.
     for key, value in sorted(changes.items(), key=lambda item: item[0].startswith(_SHAPE_KEY)):

@@ -17,10 +17,10 @@ from sogo_cad.processes import ChildError
 from sogo_cad.readers.header import FORMATS, SUFFIXES
 from sogo_cad.remix.token import shape_names
 from sogo_cad.sheets import Sheets
-from sogo_cad.studio import form, printer, tokens, verdict, views, words
-from sogo_cad.studio.design_files import design_file, open_design, zip_file
+from sogo_cad.studio import coupon, form, printer, tokens, verdict, views, words
+from sogo_cad.studio.design_files import Opened, design_file, open_design, zip_file
 from sogo_cad.studio.drops import Drops
-from sogo_cad.studio.fields import FIELDS, PLAYERS
+from sogo_cad.studio.fields import ANSWERS, FIELDS, PLAYERS
 from sogo_cad.studio.files import ABSENT, Files, is_code
 from sogo_cad.studio.model import Model
 from sogo_cad.studio.saved import Saved
@@ -57,18 +57,17 @@ class Actions:
     """`data` is the folder that outlasts the studio, and `scratch` one that does not."""
 
     def __init__(
-        self, start: Design, worker: Worker, second: SecondProcess | None, data: Path, scratch: Path
+        self, start: Opened, worker: Worker, second: SecondProcess | None, data: Path, scratch: Path
     ) -> None:
         self._worker, self._second, self._scratch, self._home = worker, second, scratch, Path.cwd()
-        self._cache, self._files = Cache.usual(), Files(data / "uploads", start)
-        self._start = form.values_of(start, self._files.id_of)
+        self._cache, self._files = Cache.usual(), Files(data / "uploads", start.design)
+        self._start, self._left_out = start.values(self._files.id_of), start.left_out
         self._saved = Saved(data / "designs", self._start)
         self._last: tuple[object, Model] | None = None
         self.scenes, self.drops = Scenes(), Drops(scratch)
         found = inspect.getmembers(self, inspect.iscoroutinefunction)
         self.by_name = {name: action for name, action in found if not name.startswith("_")}
         with suppress(OSError):
-            self._saved.remove_oldest()
             self._files.remove_unused(self._saved.all_text())
 
     def tell(self, message: str) -> Json:
@@ -89,7 +88,8 @@ class Actions:
         return text
 
     def _design(self, call: Call) -> Design:
-        return form.design_of(call.values, self._files)
+        values = call.values
+        return form.design_of(values | coupon.fit_changes(values, self._files), self._files)
 
     def _model(self, design: Design) -> Model:
         """Several requests follow each change, so the last one is kept. For the worker only."""
@@ -137,13 +137,21 @@ class Actions:
             "defaults": form.values_of(Design(), str),
             "start": self._start,
             "name": self._saved.name,
-            "saved": self._saved.load(),
-            "earlier": self._saved.last_other(),
+            "leftOut": self._left_out,
+            "answers": ANSWERS,
+            "saved": self._saved.all(),
         }
 
     async def save(self, call: Call) -> Json:
-        self._saved.save(call.sent | {"values": call.values})
+        work = {key: call.sent.get(key) for key in ("name", "time", "done", "undone", "good")}
+        replaces = list(call.sent.get("replaces", ()))
+        self._saved.save(work | {"values": call.values}, call.sent.get("id"), replaces)
         return {}
+
+    async def saved(self, call: Call) -> Json:
+        """All saved work, but for one that is to be removed."""
+        self._saved.remove(call.sent.get("remove"))
+        return {"saved": self._saved.all()}
 
     async def progress(self, call: Call) -> Json:
         second_step = self._second.worker.step if self._second else ""
@@ -151,7 +159,10 @@ class Actions:
 
     async def read(self, call: Call) -> Json:
         """It does not wait for the worker, so a wrong field is marked at once."""
-        return {"coupon": printer.coupon(self._design(call))}
+        changes = coupon.fit_changes(call.values, self._files)
+        if changes:
+            return {"changes": changes}  # the page takes them, and asks again
+        return {"coupon": coupon.described(self._design(call), call.values)}
 
     # What follows each change.
 
@@ -194,8 +205,7 @@ class Actions:
 
     async def looks(self, call: Call) -> Json:
         design, player = self._design(call), call.one_of("player", PLAYERS)
-        shape = design.tokens.shapes[PLAYERS.index(player)]
-        find = partial(tokens.looks, design, shape, player, self._cache)
+        find = partial(tokens.looks, design, player, call.values[f"{player}.look"], self._cache)
         return {"looks": await self._aside(call, find)}
 
     async def portrait(self, call: Call) -> Json:
@@ -219,33 +229,24 @@ class Actions:
         return {"changes": await self._with_drop(call, job)}
 
     async def font(self, call: Call) -> Json:
-        job = partial(tokens.font_from, text=str(call.values["case.text"]), files=self._files)
+        key = call.one_of("key", tokens.FONT_TEXTS)
+        job = partial(tokens.font_from, key=key, values=call.values, files=self._files)
         return {"changes": await self._with_drop(call, job)}
 
     async def open(self, call: Call) -> Json:
         values = call.values
         ids = [str(values[key]) for key, f in FIELDS.items() if f.kind in ("shape", "file")]
-        ids = [*map(str, call.sent.get("shapes", ())), *ids]  # a field's file wins
+        on_tiles = (source for player in PLAYERS for source in values[f"{player}.shapes"])
+        ids = [*on_tiles, *ids]  # a field's file wins
         at_hand = {id.partition("/")[2]: id for id in ids if not id.startswith(ABSENT)}
         job = partial(open_design, files=self._files, at_hand=at_hand)
-        return {"changes": await self._with_drop(call, job)}
+        changes, left_out = await self._with_drop(call, job)
+        return {"changes": changes, "leftOut": left_out}
 
     async def project(self, call: Call) -> Json:
         job = partial(printer.from_project, files=self._files)
         changes, warnings = await self._with_drop(call, job)
         return {"changes": changes, "warnings": list(map(self.say, warnings))}
-
-    # The printer.
-
-    async def calibrate(self, call: Call) -> Json:
-        design = self._design(call)
-        typed = {str(key): str(text) for key, text in dict(call.sent.get("typed", {})).items()}
-        result = await self._worker.run(partial(printer.calibrated, design, typed))
-        return {
-            "changes": self._changes(design, result.changes),
-            "findings": list(map(self.say, result.findings)),
-            "warnings": list(map(self.say, result.warnings)),
-        }
 
     async def verify(self, call: Call) -> Json:
         def job(dropped: list[Path]) -> Json:

@@ -4,14 +4,16 @@ import socket
 import tempfile
 import threading
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 import uvicorn
 
-from sogo_cad.design import Design, paths
+from sogo_cad.design import paths
 from sogo_cad.studio.actions import Actions
 from sogo_cad.studio.address import HOST
+from sogo_cad.studio.design_files import Opened
 from sogo_cad.studio.saved import usual_folder
 from sogo_cad.studio.second_process import SecondProcess
 from sogo_cad.studio.server import application
@@ -19,15 +21,16 @@ from sogo_cad.studio.worker import Worker
 
 
 class Studio:
-    """The page starts from `design`. If that names Python code, the code runs.
+    """The page starts from `start`. If that names Python code, the code runs.
 
     Nothing is built until some thread calls `worker.work`.
     """
 
-    def __init__(self, design: Design, listening: socket.socket, second_process: bool) -> None:
+    def __init__(self, start: Opened, listening: socket.socket, second_process: bool) -> None:
         self.url = f"http://{HOST}:{listening.getsockname()[1]}"
         self.worker = Worker()
-        self._design = design.with_paths(lambda name: paths.anchored(name, Path()))
+        design = start.design.with_paths(lambda name: paths.anchored(name, Path()))
+        self._start = replace(start, design=design)
         self._listening, self._has_second = listening, second_process
 
     def __enter__(self) -> Self:
@@ -37,7 +40,7 @@ class Studio:
             with suppress(OSError):  # the page says so when it cannot save
                 usual_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
             second = SecondProcess(scratch) if self._has_second else None
-            actions = Actions(self._design, self.worker, second, usual_folder(), scratch)
+            actions = Actions(self._start, self.worker, second, usual_folder(), scratch)
             config = uvicorn.Config(
                 application(actions),
                 loop="asyncio",

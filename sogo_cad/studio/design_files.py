@@ -2,22 +2,102 @@
 
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from sogo_cad.design import Design, paths
-from sogo_cad.design.file import FILE_NAME, to_toml
+from sogo_cad.design.file import FILE_NAME, read_data, to_toml
+from sogo_cad.design.mistakes import unknown_key
+from sogo_cad.design.model import changed_data
 from sogo_cad.output import manifest
 from sogo_cad.output.build import pack
+from sogo_cad.parameters.values import read_pair
+from sogo_cad.parts.coupon import record
+from sogo_cad.parts.sections import PARAMETERS, SECTIONS
 from sogo_cad.problems import InputError
 from sogo_cad.readers.header import UNPACK_ERRORS
 from sogo_cad.readers.limits import MAX_BYTES
 from sogo_cad.slicers.projects import read_project
+from sogo_cad.studio.coupon import sizes_of
+from sogo_cad.studio.fields import COLORS, COUPON, MATERIALS, PLAYERS
 from sogo_cad.studio.files import ABSENT, Files, file_name, is_code
-from sogo_cad.studio.form import Values, values_of
+from sogo_cad.studio.form import SHAPE_KEYS, Values, answers_of, typed_value, values_of
 from sogo_cad.studio.worker import Progress
 
 MAX_MEMBERS = 10_000
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A design file. If it cannot be built, `design` has only its files, and `typed` the rest."""
+
+    design: Design
+    typed: Values = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)  # what no field can hold, and why
+
+    def values(self, id_of: Callable[[str], str]) -> Values:
+        return values_of(self.design, id_of) | self.typed
+
+
+def open_file(path: Path, changes: Mapping[str, Any]) -> Opened:
+    """Whatever its values are, so that they can be mended on the page. `changes` win over it."""
+    try:
+        return Opened(Design.load(path, changes))
+    except InputError:
+        data = changed_data(read_data(path), changes)
+    # The format's own defaults, or its refusal.
+    sound: dict[str, Any] = {"format": Design(format=data.pop("format")).format}
+    typed, left_out = {}, []
+    calibration = data.pop(record.KEY, None)
+    for section, table in data.items():
+        if section not in SECTIONS or not isinstance(table, dict):
+            left_out.append(unknown_key(section))
+            continue
+        for name, value in table.items():
+            key = f"{section}.{name}"
+            if key == paths.SHAPES:
+                sound[key] = [_source(*each, typed, left_out) for each in _by_player(key, value)]
+            elif key in paths.KEYS:
+                sound[key] = value
+            elif key in (COLORS, MATERIALS):
+                for player, entry in _by_player(key, value):
+                    typed[f"{player}.{name.removesuffix('s')}"] = entry
+            elif key in PARAMETERS:
+                typed[key] = value
+            else:
+                left_out.append(unknown_key(key))
+    design = Design().changed(sound)
+    design = design.with_paths(lambda name: paths.anchored(name, path.parent), changes)
+    typed = {key: typed_value(key, value) for key, value in typed.items()}
+    if calibration:
+        try:
+            typed |= answers_of(Design().changed({record.KEY: calibration}).calibration)
+        except (InputError, TypeError):
+            left_out.append("Its [calibration] table is damaged. The fit stays as it is.")
+    return Opened(design, typed, left_out)
+
+
+def _by_player(key: str, value: Any) -> list[tuple[str, Any]]:
+    is_one_shape = key == paths.SHAPES and isinstance(value, str) and set(value) & set(".:/")
+    try:
+        return list(zip(PLAYERS, read_pair([value] if is_one_shape else value), strict=True))
+    except ValueError as error:
+        raise InputError(f"{key} {error}") from None
+
+
+def _source(player: str, entry: Any, typed: Values, left_out: list[str]) -> Any:
+    """The part of a shape's entry that names files. The rest goes into `typed` or `left_out`."""
+    if not isinstance(entry, dict):
+        return entry
+    naming = ("source", "font", "sha256")
+    for name, value in entry.items():
+        if name not in SHAPE_KEYS:
+            left_out.append(unknown_key(f"{paths.SHAPES}.{name}"))
+        elif name not in naming:
+            typed[f"{player}.{name}"] = value
+    return {name: entry[name] for name in naming if name in entry}
 
 
 def zip_file(design: Design, only: list[str], force: bool, progress: Progress) -> bytes:
@@ -38,16 +118,21 @@ def design_file(design: Design, home: Path, uploads: Path) -> tuple[str, list[st
     return to_toml(moved.to_data(home)), expected
 
 
-def open_design(dropped: list[Path], files: Files, at_hand: Mapping[str, str]) -> Values:
+def open_design(
+    dropped: list[Path], files: Files, at_hand: Mapping[str, str]
+) -> tuple[Values, list[str]]:
     """`dropped` are in a folder of their own, and the design gets no file from outside that.
 
     `at_hand` has the ids of the page's files by their names, for a sogo.toml that comes alone.
+    Gives the changes to the page's document, and what was left out.
     """
     folder = dropped[0].parent
     for number, path in enumerate(dropped):
         if path.suffix.lower() == ".zip":
             _unpack(path, folder / f"zip-{number}")
-    design = Design.load(_design_file(folder, dropped))
+    file = _design_file(folder, dropped)
+    opened = open_file(file, {})
+    design = opened.design
     models = {shape.path for shape in design.tokens.shapes}
 
     def id_of(name: str) -> str:
@@ -64,7 +149,12 @@ def open_design(dropped: list[Path], files: Files, at_hand: Mapping[str, str]) -
             return files.id_of(keep_project(path, files))
         return files.id_of(files.keep(path, with_buffers=named in models))
 
-    return values_of(design, id_of)
+    values = opened.values(id_of)
+    for player in PLAYERS:  # the shapes on the tiles stay
+        del values[f"{player}.shapes"]
+    if file not in dropped and not opened.typed and not design.is_calibrated:
+        values[COUPON] = {"printed": sizes_of(design)}  # the zip has that coupon
+    return values, opened.left_out
 
 
 def keep_project(path: Path, files: Files) -> Path:

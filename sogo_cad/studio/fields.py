@@ -5,16 +5,35 @@ A new parameter gets a field under "More settings" with no change here.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
-from sogo_cad.design import paths
+from sogo_cad.calibration import blank_rows
+from sogo_cad.design import Design, paths
 from sogo_cad.parameters.beds import NAMED_PRINTERS
 from sogo_cad.parameters.declaration import Kind, Parameter
+from sogo_cad.parts.coupon import record
 from sogo_cad.parts.sections import PARAMETERS, SHAPE_PARAMETERS
 from sogo_cad.sheets import known_languages
 
 PLAYERS = ("player1", "player2")
 COLORS, MATERIALS = "tokens.colors", "tokens.materials"
+RING, SHEET = "coupon.ring", "coupon.sheet"
+_ROWS = {name: how for name, _, how in blank_rows(Design().dimensions.coupon)}
+READINGS = {name: f"coupon.{name.replace(' ', '_')}" for name in _ROWS}
+ANSWERS = (RING, *READINGS.values(), SHEET)
+# The keys that shape a coupon. The others of TESTED say what printed it.
+COUPON_SIZES = tuple(key for key in record.TESTED if not key.startswith("printer."))
+COUPON, FROM_PROJECT = "coupon", "project"
+# What the page's document holds besides its fields, so that Undo and all else treat it alike.
+FACTS: dict[str, Any] = {
+    record.KEY: {},  # as in sogo.toml
+    # `printed`: the sizes of the one that was downloaded. `applied`: the answers that the fields
+    # have the fit for, with the `findings` and `warnings` about them.
+    COUPON: {},
+    FROM_PROJECT: {},  # the nozzle and the layers that a project gave, which go with its printer
+    **{f"{player}.look": [] for player in PLAYERS},  # the settings that a look made, not the user
+    **{f"{player}.shapes": {} for player in PLAYERS},  # the settings of shapes that it had before
+}
 # Where the page shows each field. The others are under "More settings", by their section.
 PLACES = {
     "board": (
@@ -22,7 +41,7 @@ PLACES = {
         *("board.poles", "board.infill", "board.pole_infill", "board.color", "board.accent"),
     ),
     "case": ("case.text", "case.font", "case.logo", "case.accent", "case.color", "case.style"),
-    "card": ("rules.title", "rules.owner", "rules.languages", "rules.papers"),
+    "card": ("rules.title", "rules.owner", "rules.font", "rules.languages", "rules.papers"),
     "printer": ("printer.name", "printer.material", "printer.project"),
 }
 LANGUAGE_NAMES = {
@@ -35,7 +54,7 @@ LANGUAGE_NAMES = {
 class Field:
     key: str  # of sogo.toml, or a player's, such as "player1.scale"
     label: str
-    kind: Kind | Literal["shape"]
+    kind: Kind | Literal["shape", "ring"]
     place: str
     help: str = ""
     unit: str = ""
@@ -91,6 +110,18 @@ def _player_fields(player: str) -> Iterator[Field]:
     yield replace(material, key=f"{player}.material")
 
 
+def _answer_fields() -> Iterator[Field]:
+    about_ring = (
+        "Click the number on the tightest ring that spins down by itself. A second click takes it "
+        "back. If none spins, raise “Clearance” by 0.25 mm and print a new coupon"
+    )
+    yield Field(RING, "Tightest ring that spins", "ring", "ring", about_ring, "mm", optional=True)
+    for name, key in READINGS.items():
+        yield Field(key, name.capitalize(), "words", "readings", _ROWS[name], "mm")
+    about_sheet = "The design's measurement sheet had more rows than there are boxes here"
+    yield Field(SHEET, "Further readings", "switch", "readings", about_sheet)
+
+
 def _fields() -> Iterator[Field]:
     for player in PLAYERS:
         yield from _player_fields(player)
@@ -101,6 +132,7 @@ def _fields() -> Iterator[Field]:
             if key == paths.LANGUAGES:
                 parameter = replace(parameter, choices=tuple(known_languages()))
             yield _field(key, parameter, places.get(key, f"more-{key.partition('.')[0]}"))
+    yield from _answer_fields()
 
 
 FIELDS = {field.key: field for field in _fields()}

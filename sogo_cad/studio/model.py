@@ -76,10 +76,10 @@ def _of_player(player: str, messages: Iterable[str]) -> list[str]:
 
 
 def _about_shape(error: SogoError, player: str, shape: TokenShape) -> InputError:
-    """Any of the player's fields may be to blame, if none that the problem names has changed."""
+    """Any of the player's fields may be to blame, besides those that the problem names."""
     own = [f"{player}.{name}" for name in ("source" if shape.text is None else "text", *SHAPE_KEYS)]
     problems = (of_player(problem, player) for problem in error.problems)
-    return InputError(*(problem.replaced(keys=[*own, *problem.keys]) for problem in problems))
+    return InputError(*(problem.replaced(keys=[*problem.keys, *own]) for problem in problems))
 
 
 def _refuse_unsettable_card(design: Design, cache: Cache) -> None:

@@ -2,22 +2,27 @@
 
 from pathlib import Path
 
-from sogo_cad.design import Design
+from sogo_cad.design import Design, TokenDimensions
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Accent
-from sogo_cad.parts.case.text import case_font
 from sogo_cad.parts.token.entry import TEXT_PREFIX, TokenShape
-from sogo_cad.problems import InputError
+from sogo_cad.problems import InputError, SogoError
 from sogo_cad.readers.files import kind_of
 from sogo_cad.readers.header import SUFFIXES
 from sogo_cad.remix.token import candidates, make_token, resolve
+from sogo_cad.remix.tubes import bare_share
 from sogo_cad.studio import views
+from sogo_cad.studio.fields import PLAYERS
 from sogo_cad.studio.files import Files
 from sogo_cad.studio.form import Values, design_of, shape_of, shape_values, shown
 from sogo_cad.studio.worker import Progress
 
-LOOK = ("fit", "up", "view", "rotate", "scale")  # the keys in which candidates differ
+# The keys in which looks differ. Those of KEPT stay as they are, if the user has set them.
+KEPT = ("up", "rotate", "scale")
+LOOK = ("fit", "view", *KEPT)
+MAX_BARE = 0.75  # a look that leaves more of the mount's side uncovered is just a tube
 FONTS = (".ttf", ".otf", ".ttc")
+FONT_TEXTS = {"case.font": ("case.text",), "rules.font": ("rules.title", "rules.owner")}
 
 
 def design_or_default(values: Values, files: Files) -> Design:
@@ -39,7 +44,8 @@ def token_from(
     # The file has no id until it is kept, so the other fields are read with a stand-in for it.
     stand_in: Values = {f"{player}.{key}": "" if is_font else "ball"}
     trial = values | changes | stand_in
-    shape = shape_of(trial, player, files).model_copy(update={key: str(path)})
+    shape = shape_of(trial | {f"{player}.accent": ""}, player, files)
+    shape = shape.model_copy(update={key: str(path)})
     size = design_or_default(trial, files).dimensions.token
     make_token(resolve(shape, allow_code=False)[0], size, cache, progress)
     return changes | {f"{player}.{key}": files.id_of(files.keep(path, with_buffers=not is_font))}
@@ -62,7 +68,9 @@ def _fields_for(path: Path, player: str, values: Values) -> Values:
             raise InputError(f"{path.name} is a font. Choose the shape “Text” first.")
         return {pinned: ""}
     if str(values[source]).partition("/")[2].casefold() != path.name.casefold():
-        return shape_values(player, TokenShape(source="ball"), str)
+        fresh = shape_values(player, TokenShape(source="ball"), str)
+        del fresh[f"{player}.accent"]  # a filament, which suits any model
+        return fresh
     return {pinned: ""}
 
 
@@ -77,35 +85,62 @@ def logo_from(dropped: list[Path], design: Design, files: Files) -> Values:
     return {"case.logo": files.id_of(files.keep(path))}
 
 
-def font_from(dropped: list[Path], text: str, files: Files) -> Values:
+def font_from(dropped: list[Path], key: str, values: Values, files: Files) -> Values:
+    """For one of FONT_TEXTS."""
+    from sogo_cad.readers.font import kept_font
+
     path = dropped[0]
     if len(dropped) > 1 or path.suffix.lower() not in FONTS:
-        raise InputError("A font is one TTF or OTF file.")
-    case_font(text, path)  # refuses what it cannot read, or what lacks a letter
-    return {"case.font": files.id_of(files.keep(path))}
+        raise InputError("A font is one TTF, OTF or TTC file.")
+    for text in FONT_TEXTS[key]:  # refuses what it cannot read, or what lacks a letter
+        kept_font(values[text], path, key, f"<{text}>")
+    return {key: files.id_of(files.keep(path))}
 
 
 def looks(
-    design: Design, shape: TokenShape, player: str, cache: Cache, progress: Progress
+    design: Design, player: str, by_look: list[str], cache: Cache, progress: Progress
 ) -> list[dict[str, object]]:
-    """The same few, whichever of them is chosen now. The first is what "auto" gives."""
+    """The same few, whichever of them is chosen now. The first is what "auto" gives.
+
+    `by_look` are the settings that an earlier look made.
+    """
     progress("Looking for other ways to make the token")
-    unset = {name: TokenShape.model_fields[name].default for name in LOOK}
-    shape = resolve(shape.model_copy(update=unset | {"fit": "auto"}), allow_code=True)[0]
-    found = candidates(shape, design.dimensions.token, cache)
+    shape, size = design.tokens.shapes[PLAYERS.index(player)], design.dimensions.token
+    usual = {name: TokenShape.model_fields[name].default for name in LOOK}
+    own = {name: getattr(shape, name) for name in KEPT if name not in by_look}
+    own = {name: value for name, value in own.items() if value != usual[name]}
+    shape = resolve(shape.model_copy(update=usual | own | {"fit": "auto"}), allow_code=True)[0]
+    best, *others = dict.fromkeys(
+        look.model_copy(update=own)
+        for look in candidates(shape, size, cache)
+        if look.up == own.get("up", look.up) or look.up is None
+    )
+    found = [best, *(look for look in others if _shows(look, size, cache, progress))]
     axes_differ = len({look.up for look in found} - {None}) > 1
+    names = [name for name in LOOK if name not in own]
     return [
         {
             "title": _title(look, axes_differ),
-            "changes": {f"{player}.{name}": shown(getattr(look, name)) for name in LOOK},
+            "changes": {f"{player}.{name}": shown(getattr(look, name)) for name in names}
+            | {f"{player}.look": names},
         }
         for look in found
     ]
 
 
+def _shows(look: TokenShape, size: TokenDimensions, cache: Cache, progress: Progress) -> bool:
+    if look.fit == "relief":
+        return True
+    try:
+        return bare_share(make_token(look, size, cache, progress).mesh.manifold, size) <= MAX_BARE
+    except SogoError:
+        return False
+
+
 def _title(shape: TokenShape, with_axis: bool) -> str:
     axis = f"{shape.up.upper()} up" if with_axis and shape.up else None
-    return ", ".join(word for word in (str(shape.fit).capitalize(), shape.view, axis) if word)
+    side = shape.view and f"{shape.view} only"
+    return ", ".join(word for word in (str(shape.fit).capitalize(), side, axis) if word)
 
 
 def portrait(design: Design, player: int, cache: Cache, progress: Progress) -> views.View:

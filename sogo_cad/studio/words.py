@@ -47,6 +47,10 @@ def parts(message: str) -> list[Part]:
     return [(printable(text), key) for text, key in said]
 
 
+def text(message: str) -> str:
+    return "".join(piece for piece, _ in parts(message))
+
+
 def _name(key: str) -> Part:
     field = FIELDS.get(field_key(key))
     return (f"“{field.label}”", field.key) if field else (key, None)

@@ -9,7 +9,6 @@ from pathlib import Path
 import fit
 import pytest
 import trimesh
-from designs import CLASSIC
 from remixing import saved
 
 from sogo_cad import Design
@@ -17,8 +16,6 @@ from sogo_cad.design.file import to_toml
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.parts.token.entry import output_names
 from sogo_cad.remix.token import make_token, resolve
-from sogo_cad.studio.form import design_of, values_of
-from sogo_cad.studio.saved import Saved
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 # What each entry gains. The first release took Y as up in a GLB, and Z in any other model.
@@ -75,37 +72,3 @@ def test_a_new_entry_that_leaves_the_choice_open_is_not_taken_for_an_old_one():
     saved("sogo.toml", to_toml(design.to_data()))
     shape = Design.load("sogo.toml").tokens.shapes[0]
     assert (shape.fit, shape.up) == ("auto", None)
-
-
-def test_the_studios_saved_work_keeps_a_solid_also_in_its_steps_to_undo():
-    old = {"source": "0123/cat.glb", "sha256": "ab", "fit": "", "up": ""}
-    new = {"source": "4567/dog.stl", "sha256": "", "fit": "", "up": ""}
-    solid = {"fit": "solid", "up": "y"}
-
-    def fields(entry, *keys):
-        return {f"player1.{key}": entry[key] for key in keys or entry}
-
-    before, after = (fields(entry, "source", "sha256") for entry in (old, new))
-    step = {"label": "Drop dog.stl", "before": before, "after": after}
-    state = {"format": 1, "values": fields(new), "done": [step], "shapes": {old["source"]: old}}
-    work = Saved(Path(), {})
-    saved(f"{work.name}.json", json.dumps(state))
-    loaded = work.load()
-    gained = {"tokens.circle": "height", "board.accent": "", "case.font": "", "rules.font": ""}
-    assert loaded["values"] == fields(new) | gained
-    assert loaded["done"] == [step | {"before": fields(old | solid), "after": fields(new)}]
-    assert loaded["shapes"] == {old["source"]: old | solid}
-    work.save({"values": fields(old)})  # where the form was left blank, for "auto"
-    assert work.load()["values"] == fields(old)
-
-
-@pytest.mark.parametrize("format", [1, 2], ids=["from an old file", "from no file"])
-def test_the_studio_opens_the_work_that_the_second_release_saved(format):
-    shutil.copytree(FIXTURES / "release-2" / "studio", "designs")
-    state = Saved(Path("designs"), values_of(Design(format=format), str)).load()
-    saved_design = CLASSIC.changed({"board.pole_spacing": 40, "tokens.infill": 10})
-    assert design_of(state["values"], None) == saved_design
-    assert [step["before"] for step in state["done"]] == [{"board.pole_spacing": "33"}]
-    for change in ({"board.size": 3}, {"board.accent": "red"}, {"tokens.infill": 20}):
-        start = values_of(Design(format=format).changed(change), str)
-        assert Saved(Path("designs"), start).load() is None

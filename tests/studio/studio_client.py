@@ -15,15 +15,16 @@ import numpy as np
 from sogo_cad.design import Design
 from sogo_cad.studio.address import listen
 from sogo_cad.studio.app import Studio
+from sogo_cad.studio.design_files import Opened
 
 TIMEOUT_SECONDS = 150
 
 
 @contextmanager
-def running(design, second_process=False):
+def running(design, second_process=False, port=0):
     """A second process would load the CAD kernel once more for each studio."""
     done = threading.Event()
-    with listen(0) as listening, Studio(design, listening, second_process) as studio:
+    with listen(port) as listening, Studio(Opened(design), listening, second_process) as studio:
         thread = threading.Thread(target=studio.worker.work, args=(done.is_set,))
         thread.start()
         try:

@@ -18,7 +18,6 @@ from studio_page import (
     retype,
 )
 
-from sogo_cad.calibration import calibrate
 from sogo_cad.geometry import Cache
 from sogo_cad.studio import actions, design_files, views
 from sogo_cad.studio.address import listen
@@ -219,34 +218,6 @@ def test_a_set_that_would_not_work_is_downloaded_only_after_a_yes(page, monkeypa
     assert downloaded(page, "Download everything (zip)").read_bytes() == b"0.4 False"
 
 
-def test_a_ring_changes_the_fit_and_a_corrected_one_is_of_the_same_coupon(page, small, monkeypatch):
-    monkeypatch.setattr(design_files, "pack", lambda *_, **__: b"")
-
-    def choose(ring):
-        button(page, ring, "#ring-field").click()
-        expect(page.locator("#ring-field [aria-pressed=true]")).to_have_text(ring)
-        return design_in(page)
-
-    button(page, "Adjust the fit").click()
-    expect(error_of(field(page, "Tightest ring that spins"))).to_contain_text("Say which ring")
-    adjusted = choose("0.40")
-    rings = [f"{ring.clearance:.2f}" for ring in adjusted.dimensions.coupon.rings]
-    assert "0.30" not in rings
-    page.reload()
-    for ring in ("0.45", "0.30"):
-        assert choose(ring) == small.changed(calibrate(small, float(ring)).changes)
-
-    choose("0.40")
-    downloaded(page, "Download the coupon")
-    expect(page.locator("#ring-field button")).to_have_text(rings)
-    ring = field(page, "Tightest ring that spins")
-    expect(ring).to_have_value("")
-    ring.press_sequentially(rings[2].replace(".", ","))
-    ring.press("Tab")
-    expect(page.locator("#calibration")).to_contain_text(f"The {rings[2]} ring spins")
-    assert design_in(page) == adjusted.changed(calibrate(adjusted, float(rings[2])).changes)
-
-
 def drop_on_the_view(page, name, content):
     script = """([name, bytes]) => {
         const data = new DataTransfer();
@@ -263,7 +234,7 @@ def test_a_file_can_be_dropped_anywhere_and_a_design_finds_the_files_on_the_tile
     expect(choices).to_have_text(["Player 1", "Player 2", "The case's logo", "×"])
     choices.nth(1).click()
     expect(page.locator("#sizes")).to_contain_text("ball and square")
-    button(page, "Start again").click()
+    button(page, "Nut", "#player2").click()
     expect(page.locator("#sizes")).to_contain_text("ball and nut")
     design = b'[board]\nsize = 3\npole_spacing = 37\n[tokens]\nshapes = ["square.svg", "nut"]'
     drop_on_the_view(page, "sogo.toml", design)

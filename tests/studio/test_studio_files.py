@@ -16,11 +16,13 @@ from PIL import Image, ImageDraw
 from remixing import stripped
 from studio_client import Client, RefusedError, running, unzipped, zipped
 
-from sogo_cad.calibration import calibrate
+from sogo_cad.calibration import blank_rows, calibrate, read_reading
 from sogo_cad.cli import main
 from sogo_cad.design import Design
+from sogo_cad.design.file import to_toml
 from sogo_cad.geometry.lettering import FONT
 from sogo_cad.output.build import pack
+from sogo_cad.studio.fields import ANSWERS, READINGS
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
@@ -205,12 +207,12 @@ def test_a_logo_and_a_name_go_on_the_case(client, block):
 
 def test_a_font_is_taken_for_the_name_if_it_has_its_letters(client, block):
     with pytest.raises(RefusedError, match="A font is one"):
-        client.drop("font", {"block.stl": block})
+        client.drop("font", {"block.stl": block}, key="case.font")
     client.values["case.text"] = "\u0378"
     with pytest.raises(RefusedError, match="which no font"):
-        client.drop("font", {"mine.ttf": FONT.read_bytes()})
+        client.drop("font", {"mine.ttf": FONT.read_bytes()}, key="case.font")
     client.values["case.text"] = ""
-    client.drop("font", {"mine.ttf": FONT.read_bytes()})
+    client.drop("font", {"mine.ttf": FONT.read_bytes()}, key="case.font")
     assert client.values["case.font"].endswith("/mine.ttf")
 
 
@@ -239,27 +241,83 @@ def test_a_project_gives_the_printer_and_its_secrets_are_not_kept(client, data_f
     assert b"SECRET" not in kept
 
 
-def test_the_ring_and_the_readings_change_the_fit_as_calibrate_does(client, small):
-    rings = client.ask("read")["coupon"]["rings"]
-    result = client.ask("calibrate", typed={"ring": rings[-1].replace(".", ",")})
-    expected = small.changed(calibrate(small, float(rings[-1])).changes)
-    assert client.design(result["changes"]) == expected != small
-    assert "--" not in " ".join(result["findings"])
-
-    rows = client.ask("read")["coupon"]["rows"]
-    typed = {row["name"]: f"{float(row['nominal']):.2f}" for row in rows}
+def test_the_ring_and_the_readings_give_the_design_that_calibrate_gives(client, small):
+    assert client.design({"coupon.ring": "0.50"}) == calibrate(small, 0.5).design != small
+    size = small.dimensions.coupon
+    typed = {name: f"{float(nominal):.2f}" for name, nominal, _ in blank_rows(size)}
     typed |= {"hole diameter 1": "7,7", "hole diameter 2": "7.7 mm"}
-    changes = client.ask("calibrate", typed=typed)["changes"]
-    assert float(changes["printer.hole_error"]) == pytest.approx(-0.3, abs=0.06)
+    client.values |= {READINGS[name]: text for name, text in typed.items()}
+    client.values |= client.ask("read")["changes"]
+    readings = [read_reading(name, text, size) for name, text in typed.items()]
+    assert client.design() == calibrate(small, None, readings).design
+    assert client.design().printer.hole_error == pytest.approx(-0.3, abs=0.06)
+    assert "--" not in " ".join(client.values["coupon"]["findings"])
+    assert "changes" not in client.ask("read")
 
 
-def test_each_wrong_reading_is_named(client):
-    typed = {"ring": "35", "foot height": "two", "hole diameter 1": "80"}
-    with pytest.raises(
-        RefusedError, match=r"(?s)Is it 0\.35\?.*Is it 8\?.*not a length"
-    ) as refusal:
-        client.ask("calibrate", typed=typed)
-    assert refusal.value.keys == ["ring", "hole diameter 1", "foot height"]
+def test_calipers_alone_never_lower_a_clearance_that_was_raised_after_the_download(client):
+    client.values["coupon"] = {"printed": client.ask("read")["coupon"]["next"]["sizes"]}
+    design = client.design({"thread.clearance": "0.7", "coupon.hole_diameter_1": "8"})
+    assert design.thread.clearance == 0.7
+
+
+def test_a_coupon_of_other_sizes_is_read_as_printed_and_does_not_count_as_a_test(client, small):
+    client.values["coupon"] = {"printed": client.ask("read")["coupon"]["next"]["sizes"]}
+    client.values |= {"tokens.height": "20", "coupon.ring": "0.45", "coupon.ring_1_height": "17.1"}
+    client.values |= client.ask("read")["changes"]
+    assert client.ask("read")["coupon"]["differing"] == ["tokens.height"]
+    design = client.design()
+    assert design.calibration.coupon == small.tested
+    assert design.calibration.readings[0].nominal == 17
+    assert design.thread.clearance > 0.55
+    assert not design.is_calibrated
+
+
+def test_a_record_from_the_command_line_opens_whole_and_can_be_corrected(client, small):
+    typed = [("hole diameter 1", "7.8"), ("Token 7 height", "17.1"), ("hole diameter 1", "7.9")]
+    readings = [read_reading(*each, small.dimensions.coupon) for each in typed]
+    fitted = calibrate(small, 0.45, readings).design
+    client.drop("open", {"sogo.toml": to_toml(fitted.to_data()).encode()})
+    shown = {key: client.values[key] for key in ANSWERS if client.values[key]}
+    assert shown == {"coupon.ring": "0.45", "coupon.hole_diameter_1": "7.8", "coupon.sheet": "on"}
+    assert client.design() == fitted
+    assert client.design({"coupon.ring": "0.35"}) == calibrate(fitted, 0.35).design
+    assert client.design({"coupon.sheet": ""}) == calibrate(small, 0.45, readings[:1]).design
+
+
+def test_each_wrong_answer_is_named(client):
+    typed = {"coupon.ring": "0.42", "coupon.hole_diameter_1": "80", "coupon.foot_height": "two"}
+    for action in ("read", "toml", "zip"):
+        with pytest.raises(
+            RefusedError, match=r"(?s)no ring 0\.42.*Is it 8\?.*not a length"
+        ) as refusal:
+            client.ask(action, typed)
+        assert refusal.value.keys == list(typed)
+
+
+def test_a_design_opens_with_its_wrong_values_and_says_what_no_field_can_hold(client, block):
+    text = """
+        board = { size = 3, infill = 400, poles = "Screw in", colour = "red" }
+        printer = { name = "Bambu Lab P1S", material = "wood", bed = [200, 200, 180] }
+        rules.papers = "A4"
+        tokens.colors = ["Teal", "tael"]
+        tokens.shapes = [{ source = "cat.stl", scale = 9, up = "+Y", size = 2 }, "Nut"]
+        calibration.ring = "tight"
+    """
+    answer = client.drop("open", {"sogo.toml": text.encode(), "cat.stl": block})
+    said = [cause.split()[:2] for cause in answer["leftOut"]]
+    assert said == [["board.colour", "is"], ["tokens.shapes.size", "is"], ["Its", "[calibration]"]]
+    with pytest.raises(RefusedError) as refusal:
+        client.ask("read")
+    mended = {"player1.scale": "1", "player2.color": "red"}
+    mended |= {"board.infill": "40", "printer.material": "abs"}
+    assert refusal.value.keys == list(mended)
+    assert [client.values[key] for key in mended] == ["9", "tael", "400", "wood"]
+    design = client.design(mended)
+    assert (design.board.poles, design.printer.name) == ("screw-in", "bambu-p1s")
+    assert (design.printer.bed, design.rules.papers) == ((200, 200, 180), ("a4",))
+    assert design.tokens.shapes[0].to_data() == {"source": "cat.stl", "up": "y"}
+    assert design.thread.diameter == 10  # the file has no format, so it is of the classic set
 
 
 def test_the_coupon_comes_by_itself_even_if_the_set_would_not_work(client):

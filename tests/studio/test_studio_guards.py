@@ -170,7 +170,7 @@ def test_an_upload_is_kept_only_while_a_saved_design_may_need_it(small, client, 
     client.token("unused.svg", square)
     unused = client.values["player1.source"]
     client.token("used.stl", block)
-    client.ask("save")
+    client.ask("save", id="0" * 16)
     long_ago = time.time() - KEEP_UNUSED_SECONDS - 1
     for home in Path(os.environ["SOGO_CAD_DATA"], "studio/uploads").iterdir():
         os.utime(home, (long_ago, long_ago))

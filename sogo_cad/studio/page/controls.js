@@ -9,7 +9,7 @@ const SLIDE_PIXELS = 10;
 /** What it means that a field is empty. */
 export function unsetName({ kind, optional }) {
   if (kind === "switch") return "off";
-  if (["color", "file"].includes(kind)) return "none";
+  if (["color", "file", "ring"].includes(kind)) return "none";
   return optional ? UNSET : "empty";
 }
 
@@ -32,6 +32,7 @@ function textBox(field, edit) {
     spellcheck: false,
     oninput: () => edit.type(input.value),
   });
+  if (field.kind === "text") input.dir = "auto";
   if (field.optional) input.placeholder = unsetName(field);
   if (field.limits?.[0] >= 0) input.inputMode = "decimal"; // that keypad has no minus
   const show = (value) => {
@@ -105,16 +106,40 @@ function menu(field, edit) {
     choices.map(([value, name]) => h("option", { value }, name)),
   );
   input.onchange = () => edit.choose(input.value);
-  return { input, parts: [input], show: (value) => (input.value = value) };
+  const unknown = h("option"); // a file may have any value, which its error is then about
+  const show = (value) => {
+    if (choices.some(([known]) => known === value)) unknown.remove();
+    else input.append(Object.assign(unknown, { value, textContent: value }));
+    input.value = value;
+  };
+  return { input, parts: [input], show };
 }
 
+/** A button for each ring that `offer` names, so that no other can be chosen. */
+function ringButtons(field, edit) {
+  const input = buttonGroup("segments", field.label);
+  let [rings, chosen] = [[], ""];
+  const show = (value) => {
+    chosen = value;
+    const isChosen = (ring) => parseFloat(ring) === parseFloat(chosen.replace(",", "."));
+    const all = !chosen || rings.some(isChosen) ? rings : [...rings, chosen];
+    const button = (ring) =>
+      h("button", { onclick: () => edit.choose(ring === chosen || isChosen(ring) ? "" : ring) }, ring);
+    if (input.textContent !== all.join("")) input.replaceChildren(...all.map(button));
+    for (const each of input.children) each.setAttribute("aria-pressed", isChosen(each.textContent));
+  };
+  const offer = (marks) => {
+    rings = marks;
+    show(chosen);
+  };
+  return { input, parts: [], below: input, show, offer, isWide: true };
+}
+
+const buttonGroup = (className, label) =>
+  h("div", { className, role: "group", "aria-label": label, tabIndex: -1 });
+
 function tickBoxes(field, edit) {
-  const input = h("div", {
-    className: "options",
-    role: "group",
-    "aria-label": field.label,
-    tabIndex: -1,
-  });
+  const input = buttonGroup("options", field.label);
   const boxes = new Map();
   let ticked = [];
   const add = (value, name) => {
@@ -157,12 +182,7 @@ function fileLine(field, edit) {
 }
 
 function shapeTiles(field) {
-  const input = h("div", {
-    className: "tiles",
-    role: "group",
-    "aria-label": field.title,
-    tabIndex: -1,
-  });
+  const input = buttonGroup("tiles", field.title);
   return { input, parts: [], below: input, show: () => {}, isWide: true };
 }
 
@@ -176,12 +196,13 @@ const KINDS = {
   switch: tickBox,
   file: fileLine,
   shape: shapeTiles,
+  ring: ringButtons,
 };
 
 /** A field with its label, its help and a place for its error. `edit` has type, choose and leave. */
 export function fieldRow(field, edit) {
-  const { input, parts, below, show, isWide } = KINDS[field.kind](field, edit);
-  const id = field.key.replaceAll(" ", "-");
+  const { input, parts, below, show, offer, isWide } = KINDS[field.kind](field, edit);
+  const id = field.key;
   const error = h("p", { className: "error", id: `${id}-error`, "aria-live": "polite" });
   const range = field.limits && ` (${field.limits.join(" to ")}${field.unit && ` ${field.unit}`})`;
   const hint = Object.assign(help(field.help + (range || "")), { id: `${id}-help` });
@@ -203,5 +224,5 @@ export function fieldRow(field, edit) {
     error.replaceChildren(...content.filter(Boolean));
     input.setAttribute("aria-invalid", Boolean(error.textContent));
   };
-  return { field, row, input, error, show, showError };
+  return { field, row, input, error, show, offer, showError };
 }

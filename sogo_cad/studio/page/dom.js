@@ -17,6 +17,7 @@ export const box = (kind, ...content) => h("p", { className: `box ${kind}` }, ..
 export const help = (text) => h("p", { className: "help" }, text);
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const isInTextBox = () => document.activeElement.matches("input[type=text], textarea");
 
 /** Open the folded sections round an element. */
 export function unfold(element) {

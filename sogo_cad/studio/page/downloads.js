@@ -28,19 +28,18 @@ const FILES = {
   },
 };
 
+// Another download notes its coupon there, which changes no file.
+const withoutCoupon = (values) => ({ ...values, coupon: null });
+
 export class Downloads {
   #building = new Set();
   #isRefused = false;
-  #hasNotice = false; // one that the next change removes
+  #isOffering = false; // a file of an earlier design, which a further change must not take away
 
-  /** `onCoupon` is called when the present design's coupon has been saved. */
-  constructor(draft, onCoupon) {
-    Object.assign(this, { draft, onCoupon });
+  constructor(draft, coupon) {
+    Object.assign(this, { draft, coupon });
     for (const id of Object.keys(FILES)) $(`#${id}`).onclick = () => this.#download(id);
-    draft.listen(() => {
-      if (this.#hasNotice) notice("download");
-      this.#hasNotice = false;
-    });
+    draft.listen(() => this.#isOffering || notice("download"));
   }
 
   wait(isRefused) {
@@ -51,29 +50,39 @@ export class Downloads {
   async #download(id, force = false) {
     if (this.#building.has(id)) return;
     const { name } = FILES[id];
-    const { values } = this.draft;
     notice("download");
-    this.#hasNotice = false;
+    this.#isOffering = false;
     this.#building.add(id);
     this.wait(this.#isRefused);
+    let { values } = this.draft;
     try {
-      // The verdict on the page may still be that of an earlier design.
+      // The fit and the verdict on the page may still be those of earlier values.
+      const read = await this.draft.read();
+      values = read.values;
       const verdict = id === "zip" && !force && (await ask("verdict", { values }));
       if (verdict.isHopeless) this.#askFirst(id, values, verdict);
-      else await this.#build(id, values, force);
+      else await this.#build(id, values, force, read.coupon.next);
     } catch (refusal) {
-      notice("download", "fail", `There is no ${name}. ${refusal.message}`);
+      const cause = same(values, this.draft.values) ? refusal.message : "Try it again.";
+      notice("download", "fail", `There is no ${name}. ${cause}`);
     }
     this.#building.delete(id);
     this.wait(this.#isRefused);
   }
 
-  async #build(id, values, force) {
+  async #build(id, values, force, coupon) {
     const { name, make } = FILES[id];
     const [blob, advice] = await withProgress(`Building ${name}`, () => make(values, force));
-    if (!same(values, this.draft.values)) return this.#offerEarlier(id, blob, advice);
-    this.#save(name, blob, advice);
-    if (id === "coupon") this.onCoupon();
+    const save = (remark = "") => {
+      const href = URL.createObjectURL(blob);
+      h("a", { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
+      this.#isOffering = false;
+      if (id === "coupon" || (id === "zip" && coupon.isInZip)) this.coupon.downloaded(coupon);
+      notice("download", "", `Sent ${name} to your downloads. ${remark}${advice}`);
+    };
+    if (same(withoutCoupon(values), withoutCoupon(this.draft.values))) save();
+    else this.#offerEarlier(id, () => save("It is of the earlier design. "));
   }
 
   /** A yes holds for this design alone, so the next change takes the question away. */
@@ -87,12 +96,11 @@ export class Downloads {
       " ",
       h("button", { onclick: agree }, "Download it anyway"),
     );
-    this.#hasNotice = true;
   }
 
-  #offerEarlier(id, blob, advice) {
+  #offerEarlier(id, saveEarlier) {
     const { name } = FILES[id];
-    const saveEarlier = () => this.#save(name, blob, `It is of the earlier design. ${advice}`);
+    this.#isOffering = true;
     notice(
       "download",
       "warning",
@@ -101,13 +109,5 @@ export class Downloads {
       " ",
       h("button", { onclick: saveEarlier }, "Save the earlier one"),
     );
-  }
-
-  #save(name, blob, advice) {
-    const href = URL.createObjectURL(blob);
-    h("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
-    notice("download", "", `Sent ${name} to your downloads. ${advice}`);
-    this.#hasNotice = true;
   }
 }

@@ -1,49 +1,25 @@
-// What the fields hold, as typed, with the steps to undo. It is saved after every change.
+// The page's one document: what the fields hold, as typed, and the facts that go with them.
+// Undo, "Start again", a reload and the downloads all work on `values`, and on nothing else.
 
-import { notice, same } from "./dom.js";
+import { same } from "./dom.js";
 import { ask } from "./server.js";
 
 const MAX_STEPS = 200;
 
+const pick = (values, keys) => Object.fromEntries(keys.map((key) => [key, values[key]]));
+
 export class Draft {
+  values = {};
+  done = []; // steps, each with its `label` and the `values` that it brings back
+  undone = [];
+  good = {}; // the values in which the last design that worked differs, the first to change first
   #listeners = [];
-  #typingIn = null;
-  #isSaving = false;
-  #isUnsaved = false;
+  #rules = [];
+  #chosenAt = {}; // when the user last decided on each key
+  #open = {}; // the newest `step` while it can still grow, and the field `typedIn` for it
 
-  /** A reloaded tab goes on with its own design, and a new tab with the one changed last. */
-  constructor({ start, name, saved, earlier }) {
+  constructor(start) {
     this.start = start;
-    this.name = name;
-    const state = JSON.parse(sessionStorage.getItem(name)) ?? saved ?? {};
-    this.values = this.#known(state.values);
-    this.done = state.done ?? [];
-    this.undone = state.undone ?? [];
-    this.readings = state.readings ?? {}; // from the coupon
-    this.adjustment = state.adjustment ?? null; // the fields that they changed
-    this.shapes = state.shapes ?? {}; // the settings of each file that has been a token
-    this.isRestored = !same(this.values, start);
-    if (!state.values && earlier && !same(this.#known(earlier.values), start)) {
-      this.done = [
-        { label: "Start the studio", before: this.#known(earlier.values), after: start },
-      ];
-      this.hasEarlier = true;
-    }
-    this.#keepInTab();
-  }
-
-  #keepInTab() {
-    const { name, values, done, undone, readings, adjustment, shapes } = this;
-    const state = { name, values, done, undone, readings, adjustment, shapes };
-    sessionStorage.setItem(name, JSON.stringify(state));
-    return state;
-  }
-
-  /** Another release may have saved other fields. */
-  #known(values = {}) {
-    return Object.fromEntries(
-      Object.entries(this.start).map(([key, value]) => [key, values[key] ?? value]),
-    );
   }
 
   /** `listener` gets the changed keys. */
@@ -51,70 +27,118 @@ export class Draft {
     this.#listeners.push(listener);
   }
 
-  /** One step to undo. Returns it, or null if nothing changes. */
-  change(changes, label) {
-    const keys = Object.keys(changes).filter((key) => !same(changes[key], this.values[key]));
-    if (!keys.length) return null;
-    const pick = (values) => Object.fromEntries(keys.map((key) => [key, values[key]]));
-    const step = { label, before: pick(this.values), after: pick(changes) };
-    this.done = [...this.done.slice(1 - MAX_STEPS), step];
-    this.undone = [];
-    this.#typingIn = null;
-    this.#apply(step.after);
-    return step;
+  /** `rule` gets each change before it is made, and gives what else must change in that step. */
+  addRule(rule) {
+    this.#rules.push(rule);
   }
 
-  /** All that is typed into a field before it is left makes one step. */
-  type(key, value, label) {
-    if (this.#typingIn === key) {
-      this.done.at(-1).after[key] = value;
-      this.#apply({ [key]: value });
-    } else if (this.change({ [key]: value }, label)) {
-      this.#typingIn = key;
+  /** Go on with saved work. Another release may have saved other keys. */
+  load({ values = this.start, done = [], undone = [], good = {} }) {
+    const keys = Object.keys(this.start);
+    Object.assign(this, { done, undone, good, values: pick({ ...this.start, ...values }, keys) });
+    this.#open = {};
+    this.#choose(keys);
+    for (const listener of this.#listeners) listener(keys);
+  }
+
+  /** The keys that `changes` would change. */
+  differing(changes) {
+    return Object.keys(changes).filter(
+      (key) => key in this.start && !same(changes[key], this.values[key]),
+    );
+  }
+
+  /** Whether `changes`, asked for at the time `since`, go against what was chosen later. */
+  isOverruled(changes, since) {
+    return this.differing(changes).some((key) => this.#chosenAt[key] > since);
+  }
+
+  #choose(keys, at = performance.now()) {
+    for (const key of keys) this.#chosenAt[key] = at;
+  }
+
+  /**
+   * One step to undo. Returns its label with the values `before` and `after`, or null if nothing
+   * changes. All that is typed into a field before it is left makes one step.
+   */
+  change(asked, label, { typedIn, since } = {}) {
+    const changes = Object.assign({}, ...this.#rules.map((rule) => rule(asked)), asked);
+    this.#choose(Object.keys(asked), since);
+    if (!this.differing(changes).length) return null;
+    if (!typedIn || typedIn !== this.#open.typedIn) {
+      this.leaveField();
+      this.#open = { step: { label, values: {} }, typedIn };
+      [this.done, this.undone] = [[...this.done.slice(1 - MAX_STEPS), this.#open.step], []];
     }
+    return this.#amend(changes);
   }
 
+  /** Typing that ends where it began is no step. */
   leaveField() {
-    this.#typingIn = null;
+    const { step, typedIn } = this.#open;
+    this.#open.typedIn = undefined;
+    if (!typedIn || this.differing(step.values).length) return;
+    this.done.pop();
+    this.#open = {};
+  }
+
+  /** For what follows from the present values, and so is undone and redone with them. */
+  #amend(changes) {
+    const before = pick(this.values, this.differing(changes));
+    for (const step of [this.done.at(-1), this.undone.at(-1)])
+      if (step) step.values = { ...before, ...step.values };
+    const { label = "The fit follows the coupon", values = before } = this.#open.step ?? {};
+    this.set(changes);
+    return { label, before: values, after: pick(this.values, Object.keys(values)) };
+  }
+
+  /**
+   * Ask the studio to read the values, and take the fit that the coupon's answers call for.
+   * Gives those `values` with their `coupon`. `onFit` gets a step that has changed for it.
+   */
+  async read(signal = undefined) {
+    const { values } = this;
+    const { changes, coupon } = await ask("read", { values }, signal);
+    if (values !== this.values) return this.read(signal);
+    if (!changes) return { values, coupon };
+    const step = this.#amend(changes);
+    this.onFit(step);
+    return this.read(signal);
   }
 
   undo() {
-    return this.#move(this.done, this.undone, "before");
+    return this.#move(this.done, this.undone);
   }
 
   redo() {
-    return this.#move(this.undone, this.done, "after");
+    return this.#move(this.undone, this.done);
   }
 
-  #move(from, to, side) {
-    const step = from.pop();
-    if (!step) return null;
-    to.push(step);
-    this.#typingIn = null;
-    const before = this.values;
-    this.#apply(step[side]);
-    return { label: step.label, before, after: step[side] };
+  #move(from, to) {
+    this.leaveField();
+    if (!from.length) return null;
+    const { label, values } = from.pop();
+    const before = pick(this.values, Object.keys(values));
+    to.push({ label, values: before });
+    this.#open = {};
+    this.#choose(Object.keys(values));
+    this.set(values);
+    return { label, before, after: values };
   }
 
-  #apply(changes) {
-    this.values = this.#known({ ...this.values, ...changes });
-    for (const listener of this.#listeners) listener(Object.keys(changes));
-    this.save();
-  }
-
-  async save() {
-    const state = this.#keepInTab();
-    this.#isUnsaved = true;
-    if (this.#isSaving) return; // one at a time, so that the newest is written last
-    [this.#isSaving, this.#isUnsaved] = [true, false];
-    try {
-      await ask("save", state);
-      notice("save");
-    } catch (error) {
-      if (!error.isStopped)
-        notice("save", "fail", `The design is kept in this tab only. ${error.message}`);
+  /** With no step: for what has happened outside the page, and cannot be undone. */
+  set(changes) {
+    const keys = this.differing(changes);
+    for (const key of keys) {
+      if (same(this.good[key], changes[key])) delete this.good[key];
+      else this.good[key] ??= this.values[key];
     }
-    this.#isSaving = false;
-    if (this.#isUnsaved) this.save();
+    this.values = { ...this.values, ...pick(changes, keys) };
+    for (const listener of this.#listeners) listener(keys);
+  }
+
+  /** The fields that have an error beside them stay the first suspects. */
+  blame(keys) {
+    this.good = { ...pick(this.values, keys), ...this.good };
   }
 }

@@ -6,8 +6,9 @@ import { upload, withProgress } from "./server.js";
 const zones = [];
 
 /**
- * `use` gets the name of the uploaded drop and the files' names. If it throws, that is shown.
- * It may return warnings about what is not kept, which stay until the next change.
+ * `use` gets the name of the uploaded drop, the files' names, and the time of the drop. If it
+ * throws, that is shown. It may return warnings about what is not kept, which stay until the
+ * next change.
  * `purpose` and `suffixes` find the zone for a file that is dropped elsewhere on the page.
  * The file chooser shows only those suffixes, unless `anyFile` is set.
  */
@@ -25,10 +26,11 @@ export function dropZone({ name, purpose, text, hint, suffixes, anyFile, use, ar
   async function take(files) {
     if (!files.length) return;
     const names = files.map((file) => file.name).join(", ");
+    const since = performance.now();
     error.textContent = "";
     try {
       const said = await withProgress(`Reading ${names}`, async () =>
-        use(await upload(files), names),
+        use(await upload(files), names, since),
       );
       if (Array.isArray(said)) passing.replaceChildren(...said.map((text) => box("warning", text)));
       entry.isNew = true;

@@ -1,39 +1,41 @@
 // The fields on the page: they show the draft, and the reasons why it cannot be built.
 
 import { fieldRow, fileName, unsetName } from "./controls.js";
-import { $, capitalised, h, notice, same, unfold } from "./dom.js";
+import { $, capitalised, h, isInTextBox, notice, same, unfold } from "./dom.js";
 
 const MAX_LISTED = 8;
 
 export class Form {
   rows = {};
-  #recent = []; // keys, the one changed last first
 
   constructor(setup, draft) {
     Object.assign(this, { setup, draft });
     for (const field of setup.fields) {
       const edit = {
-        type: (value) => draft.type(field.key, value, field.title),
+        type: (value) => draft.change({ [field.key]: value }, field.title, { typedIn: field.key }),
         choose: (value) => this.#choose(field, value),
         leave: () => draft.leaveField(),
       };
       this.rows[field.key] = fieldRow(field, edit);
       placeOf(field).append(this.rows[field.key].row);
     }
-    draft.listen((keys) => {
-      this.#recent = [...new Set([...keys, ...this.#recent])];
+    draft.listen(() => {
       notice("change");
       this.show();
+    });
+    draft.onFit = (step) => this.#tellIfMore(step);
+    $("#form").addEventListener("keydown", ({ key, target }) => {
+      if (key === "Enter" && target.matches("input")) this.#scrollToError();
     });
   }
 
   #choose(field, value) {
-    if (field.key !== "printer.name") return this.draft.change({ [field.key]: value }, field.title);
-    const step = this.draft.change(
-      { ...this.setup.machineFields, [field.key]: value },
-      field.title,
-    );
-    if (step && Object.keys(step.after).length > 1) this.tell(step);
+    this.#tellIfMore(this.draft.change({ [field.key]: value }, field.title));
+  }
+
+  /** One field that changes speaks for itself. */
+  #tellIfMore(step) {
+    if (step && this.#changedKeys(step).length > 1) this.tell(step);
   }
 
   show() {
@@ -64,6 +66,8 @@ export class Form {
     if (values[key].length) return true;
     const isNamed = this.setup.shapes.includes(source);
     if (name === "accent") return !isNamed || values[`${section}.fit`] === "relief";
+    if (name === "view") return values[`${section}.fit`] !== "solid";
+    if (key === "coupon.sheet") return false;
     if (name === "object") return source.includes("/");
     return (
       this.rows[key].field.kind !== "file" || Boolean(this.rows[key].row.querySelector(".drop"))
@@ -75,6 +79,31 @@ export class Form {
     const step = this.draft.change(changes, label);
     if (step) this.tell(step);
     else notice("change", "", `${label}: the fields have these values already.`);
+  }
+
+  /** As `apply`, for files that were dropped at the time `since`. A later choice stands. */
+  applyLate(changes, label, since, isSilent = false) {
+    if (this.draft.isOverruled(changes, since)) {
+      const use = () => {
+        notice("late");
+        this.apply(changes, label);
+      };
+      const button = h("button", { onclick: use }, label);
+      notice("late", "warning", "What you chose while the file was being read stays. ", button);
+      return false;
+    }
+    const step = this.draft.change(changes, label, { since });
+    if (!step) this.apply({}, label);
+    else if (!isSilent) this.tell(step);
+    return true;
+  }
+
+  /** How some values differ from the defaults, in a line. */
+  summary(values) {
+    const keys = this.#changedKeys({ before: this.setup.defaults, after: values });
+    const said = keys.map((key) => `${this.rows[key].field.title} ${this.#inWords(key, values[key])}`);
+    const more = said.length > MAX_LISTED ? `; and ${said.length - MAX_LISTED} more` : "";
+    return said.slice(0, MAX_LISTED).join("; ") + more || "The default set";
   }
 
   tell(step, prefix = "") {
@@ -143,29 +172,34 @@ export class Form {
   }
 
   /**
-   * Put each problem beside a field: of those that changed since `lastGood`, one that it names.
-   * Returns the key of each, or undefined where no field is to blame.
+   * Put each problem beside one of the fields that it names: the first to have changed since the
+   * design last worked. Returns the key of each, or undefined where it names no field.
    */
-  showProblems(problems, lastGood) {
-    const { values } = this.draft;
-    const isShown = (key) => this.rows[key] && !this.rows[key].row.hidden;
-    const suspects = this.#recent.filter(
-      (key) => isShown(key) && !same(values[key], lastGood?.[key]),
-    );
+  showProblems(problems) {
+    const suspects = Object.keys(this.draft.good);
     const places = problems.map(({ keys }) => {
-      const named = keys.filter(isShown);
-      if (keys.length === 1 && named.length) return named[0];
-      return suspects.find((key) => named.includes(key)) ?? suspects[0] ?? named[0];
+      const named = keys.filter((key) => this.rows[key] && !this.rows[key].row.hidden);
+      return suspects.find((key) => named.includes(key)) ?? named[0];
     });
+    this.draft.blame(places.filter(Boolean));
     for (const [key, { row, error, showError }] of Object.entries(this.rows)) {
       const own = problems.filter((_, index) => places[index] === key);
       const text = own.map((problem) => problem.text).join("\n");
-      if (text === error.textContent) continue;
-      showError(...own.flatMap((problem, n) => [n ? "\n" : "", ...this.withLinks(problem, key)]));
+      // While the user types elsewhere, the box must stay where it is.
+      const isNear = row.closest("[data-step]").contains(document.activeElement);
+      const isNew = text !== error.textContent;
+      const isWanted = isInTextBox() ? isNew && row.contains(document.activeElement) : isNew || isNear;
+      if (isNew)
+        showError(...own.flatMap((problem, n) => [n ? "\n" : "", ...this.withLinks(problem, key)]));
       if (text) unfold(row);
-      if (text && row.contains(document.activeElement)) error.scrollIntoView({ block: "nearest" });
+      if (text && isWanted) this.#scrollToError(error);
     }
     return places;
+  }
+
+  #scrollToError(error = $(".field > .error:not(:empty)")) {
+    error?.parentElement.scrollIntoView({ block: "nearest" });
+    error?.scrollIntoView({ block: "nearest" });
   }
 }
 

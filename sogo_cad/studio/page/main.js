@@ -1,34 +1,35 @@
 // Puts the page together.
 
-import { $, capitalised, h, notice } from "./dom.js";
+import { Coupon } from "./coupon.js";
+import { $, capitalised, h, isInTextBox, notice } from "./dom.js";
 import { Downloads } from "./downloads.js";
 import { Draft } from "./draft.js";
 import { clearDropErrors, dropZone } from "./drop.js";
 import { Form } from "./form.js";
 import { Printer } from "./printer.js";
 import { Report } from "./report.js";
+import { Saved } from "./saved.js";
 import { addSectionButtons } from "./sections.js";
 import { ask } from "./server.js";
 import { Stage } from "./stage.js";
-import { Player } from "./tokens.js";
+import { Player, PLAYERS } from "./tokens.js";
 import { Updates } from "./updates.js";
 
-const RESTORED = "This is the design as you left it. “Start again” goes back to the starting one.";
-const HAS_EARLIER =
-  "The studio was started with another design. “Undo” brings back the one you last worked on.";
-
 const setup = await ask("start");
-const draft = new Draft(setup);
+const draft = new Draft(setup.start);
 const form = new Form(setup, draft);
 const stage = new Stage(setup, () => updates.renew());
+const coupon = new Coupon(setup, draft, form);
 const page = {
   draft,
   form,
   stage,
-  players: ["player1", "player2"].map((player) => new Player(player, setup, draft, form, stage)),
-  printer: new Printer(draft, form, stage),
+  coupon,
+  saved: new Saved(setup, draft, form),
+  players: PLAYERS.map((player) => new Player(player, setup, draft, form, stage)),
+  printer: new Printer(setup, draft, form),
   report: new Report(form),
-  downloads: new Downloads(draft, () => page.printer.startTest()),
+  downloads: new Downloads(draft, coupon),
 };
 const updates = new Updates(page);
 
@@ -53,32 +54,31 @@ $("#open").append(
     hint: "Its zip, or a sogo.toml",
     suffixes: [".zip", ".toml", ".json"],
     anyFile: true, // a sogo.toml is chosen together with its models
-    use: async (drop, names) => {
-      const sent = { drop, values: draft.values, shapes: Object.keys(draft.shapes) };
-      form.apply((await ask("open", sent)).changes, `Open ${names}`);
+    use: async (drop, names, since) => {
+      const { changes, leftOut } = await ask("open", { drop, values: draft.values });
+      form.applyLate(changes, `Open ${names}`, since);
+      tellLeftOut(leftOut);
     },
   }),
 );
-form.rows["case.font"].row.append(
-  dropZone({
-    name: "font",
-    purpose: "The name on the case",
-    text: "Drop a font",
-    suffixes: [".ttf", ".otf"],
-    use: async (drop, names) =>
-      draft.change((await ask("font", { drop, values: draft.values })).changes, `Use ${names}`),
-  }),
-);
-form.rows["case.logo"].row.append(
-  dropZone({
-    name: "logo",
-    purpose: "The case's logo",
-    text: "Drop a logo",
-    suffixes: [".svg", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".avif"],
-    use: async (drop, names) =>
-      draft.change((await ask("logo", { drop, values: draft.values })).changes, `Use ${names}`),
-  }),
-);
+const FONTS = [".ttf", ".otf", ".ttc"];
+const PICTURES = [".svg", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".avif"];
+for (const [key, name, purpose, suffixes] of [
+  ["case.font", "font", "The name on the case", FONTS],
+  ["rules.font", "card-font", "The card's title and owner", FONTS],
+  ["case.logo", "logo", "The case's logo", PICTURES],
+]) {
+  const kind = key.split(".")[1];
+  const use = async (drop, names, since) => {
+    const { changes } = await ask(kind, { drop, key, values: draft.values });
+    form.applyLate(changes, `Use ${names}`, since, true);
+  };
+  form.rows[key].row.append(dropZone({ name, purpose, text: `Drop a ${kind}`, suffixes, use }));
+}
+
+function tellLeftOut(causes) {
+  notice("left-out", "warning", ...causes.map((cause) => `Left out: ${cause}\n`));
+}
 
 function undo() {
   const step = draft.undo();
@@ -94,15 +94,20 @@ $("#undo").onclick = undo;
 $("#redo").onclick = redo;
 $("#reset").onclick = () => form.apply(draft.start, "Start again");
 
-const isInTextBox = () => document.activeElement.matches("input[type=text], textarea");
-
+// Also in a text box: its own history would be a second one, whose every move is a new step here.
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isInTextBox()) return;
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key)) return;
   event.preventDefault();
   if (key === "z" && !event.shiftKey) undo();
   else redo();
 });
+addEventListener("beforeinput", (event) => {
+  const move = { historyUndo: undo, historyRedo: redo }[event.inputType]; // from a menu
+  if (move) event.preventDefault();
+  move?.();
+});
+addEventListener("focusout", showButtons);
 
 function showButtons() {
   for (const [id, steps] of [
@@ -121,24 +126,22 @@ function showButtons() {
 
 /** Turn to the view in which a change to one field can be seen. */
 function follow(key) {
-  const { place } = form.rows[key]?.field ?? {};
+  const { place } = form.rows[key].field;
+  if (place === "ring") stage.choose("Cut");
   if (place === "case") stage.choose("Case");
   if (place === "card")
     stage.choose("Card", key === "rules.languages" ? draft.values[key].at(-1) : undefined);
-  if (place?.startsWith("player") && ["Case", "Card"].includes(stage.view)) stage.choose("Tokens");
+  if (place.startsWith("player") && ["Case", "Card"].includes(stage.view)) stage.choose("Tokens");
 }
 
 draft.listen((keys) => {
-  if (keys.length === 1) follow(keys[0]);
+  const fields = keys.filter((key) => key in form.rows);
+  if (fields.length === 1) follow(fields[0]);
   clearDropErrors();
   showButtons();
   updates.renew(isInTextBox());
 });
 
 addSectionButtons();
-form.show();
-for (const player of page.players) player.show();
-showButtons();
-if (draft.isRestored) notice("change", "", RESTORED);
-if (draft.hasEarlier) notice("change", "", HAS_EARLIER);
-updates.renew();
+page.saved.restore();
+tellLeftOut(setup.leftOut);

@@ -33,10 +33,14 @@ export async function ask(name, data = {}, signal = undefined) {
   return result;
 }
 
+export function newId() {
+  const bytes = [...crypto.getRandomValues(new Uint8Array(8))];
+  return bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** Send files, and return the name by which the next request can take them. */
 export async function upload(files) {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(8))];
-  const drop = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const drop = newId();
   for (const file of files) {
     await file
       .slice(0, 1)

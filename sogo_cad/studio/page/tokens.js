@@ -6,6 +6,7 @@ import { dropZone } from "./drop.js";
 import { ask, Refusal } from "./server.js";
 import { drawPicture } from "./stage.js";
 
+export const PLAYERS = ["player1", "player2"];
 const TEXT = "text:";
 const MAX_FILES = 5;
 const PICTURE_PIXELS = 112;
@@ -22,20 +23,25 @@ export class Player {
   #looksAreFor = null;
 
   constructor(player, setup, draft, form, stage) {
-    Object.assign(this, { player, setup, draft, form });
+    Object.assign(this, { player, setup, draft, form, stage });
+    this.rival = PLAYERS.find((other) => other !== player);
     this.looksArea = $(`#${player} .looks`);
-    const use = async (drop, names) => {
+    const use = async (drop, names, since) => {
       const { changes } = await ask("token", { drop, player, values: draft.values });
-      stage.choose("Tokens");
-      if (!draft.change(changes, `Use ${names}`)) form.apply({}, `Use ${names}`);
+      const accent = this.#key("accent");
+      const hasAccent = draft.values[accent] || !this.#accent;
+      const all = hasAccent ? changes : { ...changes, [accent]: this.#accent };
+      if (!draft.isOverruled(all, since)) stage.choose("Tokens");
+      form.applyLate(all, `Use ${names}`, since, true);
     };
+    draft.addRule((changes) => this.#consequences(changes));
     form.rows[`${player}.source`].row.append(
       dropZone({
         name: player,
         purpose: $(`#${player} legend`).textContent,
         text: "Drop a model, a drawing or a picture",
         hint: setup.formats,
-        suffixes: [...setup.suffixes, ".bin", ".ttf", ".otf"],
+        suffixes: [...setup.suffixes, ".bin", ".ttf", ".otf", ".ttc"],
         use,
         area: $(`#${player}`),
       }),
@@ -43,46 +49,73 @@ export class Player {
     draft.listen(() => this.show());
   }
 
+  #key(name) {
+    return `${this.player}.${name}`;
+  }
+
   get #source() {
-    return this.draft.values[`${this.player}.source`];
+    return this.draft.values[this.#key("source")];
   }
 
   /** The keys of a shape, without the player's name. */
   #settingsIn(values, player = this.player) {
-    return Object.fromEntries(
-      this.setup.shapeKeys.map((name) => [name, values[`${player}.${name}`]]),
-    );
+    const names = [...this.setup.shapeKeys, "look"];
+    return Object.fromEntries(names.map((name) => [name, values[`${player}.${name}`]]));
   }
 
-  /** A file has the settings that it last had. Those of another shape would not suit it. */
+  /** The settings of a player's text and last few files, by source. The present one is last. */
+  #shapesOf(player) {
+    const { values } = this.draft;
+    const [source, earlier] = [values[`${player}.source`], values[`${player}.shapes`]];
+    if (this.setup.shapes.includes(source) || source.startsWith("absent/")) return earlier;
+    const others = Object.entries(earlier).filter(([id]) => fileName(id) !== fileName(source));
+    const old = others.filter(([id]) => isFile(id)).slice(0, -MAX_FILES);
+    const kept = others.filter((entry) => !old.includes(entry));
+    return { ...Object.fromEntries(kept), [source]: this.#settingsIn(values, player) };
+  }
+
+  /** The player's last one, since a built-in shape has none. */
+  get #accent() {
+    return Object.values(this.#shapesOf(this.player)).at(-1)?.accent ?? "";
+  }
+
+  /** A shape has the settings that this player last gave it. A file may start from the other's. */
   #fieldsFor(source) {
+    const isOwn = !this.setup.shapes.includes(source);
     const settings = {
       ...this.#settingsIn(this.setup.defaults),
-      ...this.draft.shapes[source],
+      ...(isFile(source) && this.#shapesOf(this.rival)[source]),
+      ...(isOwn && { accent: this.#accent }),
+      ...this.#shapesOf(this.player)[source],
       source,
     };
-    return Object.fromEntries(
-      Object.entries(settings).map(([name, value]) => [`${this.player}.${name}`, value]),
-    );
+    return Object.fromEntries(Object.entries(settings).map(([k, value]) => [this.#key(k), value]));
   }
 
-  #remember() {
-    const { shapes, values } = this.draft;
-    const source = this.#source;
-    if (this.setup.shapes.includes(source) || source.startsWith("absent/")) return;
-    shapes[source] = this.#settingsIn(values);
-    const unused = Object.keys(shapes).filter(
-      (other) => ![TEXT, values["player1.source"], values["player2.source"]].includes(other),
-    );
-    const revised = unused.filter((other) => fileName(other) === fileName(source));
-    for (const other of [...revised, ...unused.slice(0, -MAX_FILES)]) delete shapes[other];
+  /** What a look has set goes with that look, and what the user sets is the user's from then on. */
+  #consequences(changes) {
+    const { draft, setup } = this;
+    const differs = (name) => draft.differing(changes).includes(this.#key(name));
+    const more = differs("source") ? { [this.#key("shapes")]: this.#shapesOf(this.player) } : {};
+    if (this.#key("look") in changes) return more;
+    const byLook = draft.values[this.#key("look")];
+    const outdated = [
+      ...(differs("up") || differs("fit") ? ["view", "rotate"] : []),
+      ...(differs("fit") ? ["scale"] : []),
+    ].filter((name) => byLook.includes(name));
+    if (changes[this.#key("fit")] === "solid") outdated.push("view"); // only a relief has a side
+    for (const key of outdated.map((name) => this.#key(name))) more[key] = setup.defaults[key];
+    more[this.#key("look")] = byLook.filter((name) => !differs(name) && !outdated.includes(name));
+    return more;
   }
 
   show() {
-    this.#remember();
-    const sources = [
-      ...new Set([...this.setup.shapes, TEXT, ...Object.keys(this.draft.shapes), this.#source]),
-    ];
+    const used = PLAYERS.flatMap((player) => Object.keys(this.#shapesOf(player)));
+    // A revised file takes the place of the one before it.
+    const present = PLAYERS.map((player) => this.draft.values[`${player}.source`]);
+    const isRevised = (id) => present.some((now) => isFile(now) && fileName(now) === fileName(id));
+    const files = used.filter((id) => present.includes(id) || !isRevised(id));
+    const sources = [...new Set([...this.setup.shapes, TEXT, ...files, this.#source])];
     for (const [source, tile] of this.#tiles) {
       if (!sources.includes(source)) {
         tile.remove();
@@ -92,8 +125,9 @@ export class Player {
     for (const source of sources) {
       if (!this.#tiles.has(source)) {
         const title = isFile(source) ? fileName(source) : capitalised(source.replace(TEXT, "text"));
-        const choose = () =>
-          source !== this.#source && this.draft.change(this.#fieldsFor(source), `Shape ${title}`);
+        const fields = () =>
+          source === this.#source ? { [this.#key("source")]: source } : this.#fieldsFor(source);
+        const choose = () => this.draft.change(fields(), `Shape ${title}`);
         this.#tiles.set(source, tile(title, choose));
         this.form.rows[`${this.player}.source`].input.append(this.#tiles.get(source));
       }
@@ -108,13 +142,22 @@ export class Player {
 
   /** What the looks follow from. */
   #subject() {
-    const own = ["source", "text", "object", "font"].map((name) => `${this.player}.${name}`);
-    return [...own, ...SIZE_KEYS].map((key) => this.draft.values[key]);
+    const { values } = this.draft;
+    const own = ["source", "text", "object", "font"].map((name) => values[this.#key(name)]);
+    const kept = ["up", "rotate", "scale"].map((name) => {
+      const isByLook = values[this.#key("look")].includes(name);
+      return (isByLook ? this.setup.defaults : values)[this.#key(name)];
+    });
+    return [...own, ...kept, ...SIZE_KEYS.map((key) => values[key])];
   }
 
   #markLook() {
     const { values } = this.draft;
-    const has = (changes) => Object.entries(changes).every(([key, value]) => values[key] === value);
+    const isSetting = ([key]) => key !== this.#key("look");
+    const has = (changes) =>
+      Object.entries(changes)
+        .filter(isSetting)
+        .every(([key, value]) => values[key] === value);
     const unset = Object.keys(this.#looks[0]?.changes ?? {}).map((key) => [
       key,
       this.setup.defaults[key],
@@ -151,7 +194,7 @@ export class Player {
       );
       this.#markLook();
     }
-    for (const look of this.#looks) {
+    for (const look of this.stage.renderer ? this.#looks : []) {
       const values = { ...draft.values, ...look.changes };
       look.tile.hidden = !(await this.#draw(look.tile, values, signal));
     }
@@ -176,7 +219,7 @@ export class Player {
   async #draw(tile, values, signal) {
     const { player } = this;
     const key = JSON.stringify([
-      this.#settingsIn(values),
+      { ...this.#settingsIn(values), look: null },
       [`${player}.text`, ...SIZE_KEYS].map((k) => values[k]),
     ]);
     const color = hexOf(this.draft.values[`${player}.color`]) ?? "#808080";
