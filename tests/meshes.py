@@ -27,9 +27,9 @@ def one_ring_for_all():
     """For zips whose by-ring parts nobody measures: each ring gets those of the middle one."""
     make = ring_tokens._row
 
-    def row(maker, mark, towers):
+    def row(maker, mark):
         marks = ring_tokens.marks(maker.design)
-        return replace(make(maker, marks[len(marks) // 2], towers), mark=mark)
+        return replace(make(maker, marks[len(marks) // 2]), mark=mark)
 
     with patch.object(ring_tokens, "_row", row):
         yield

@@ -16,6 +16,7 @@ from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.plates import Plate, lay_out, pose
 from sogo_cad.sheets import Sheets
 from sogo_cad.slicers.config import Config
+from sogo_cad.slicers.projects import tower_rules
 from sogo_cad.slicers.threemf import file_names, plate_files
 from sogo_cad.slicers.whole_set import plate_as_project
 
@@ -38,7 +39,7 @@ class Outputs:
         self.plates: list[Plate] = []
         self._maker, self._formats, self._painter = maker, formats, painter
         self._project = project if project and project.is_complete else None
-        self._towers = self._project.tower_rules(maker.design.printer) if self._project else None
+        self._towers = tower_rules(maker.design.printer)
         self._bodies: set[str] = set()
         # Written in `finish`, so that no part waits for its picture.
         self._writers: list[tuple[str, Callable[[], Iterable[Output]]]] = []
@@ -77,7 +78,7 @@ class Outputs:
         if maker.design.is_calibrated:
             self.notes.append("This set is calibrated, so it needs no parts for other rings.")
             return
-        for row in ring_tokens.ring_table(maker, self._towers):
+        for row in ring_tokens.ring_table(maker):
             folder = layout.ring_folder(row.mark)
             for plate in row.plates:
                 self._add_plate(plate, inputs.RINGS, None, row.mark)

@@ -1,16 +1,15 @@
 """The parts for each result of the coupon, for people who cannot run `calibrate`."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from sogo_cad.design import Design
 from sogo_cad.maker import Maker, part_inputs
-from sogo_cad.parameters.towers import TowerRule
 from sogo_cad.parts.part import Part
 from sogo_cad.plates import Plate, lay_out
 from sogo_cad.problems import BuildError, InputError
 from sogo_cad.simulation import report_on
+from sogo_cad.slicers.projects import tower_rules
 
 GROUP = "ring-tokens"  # for --only
 
@@ -30,16 +29,16 @@ def marks(design: Design) -> list[str]:
     return [f"{ring.clearance:.2f}" for ring in design.dimensions.coupon.rings]
 
 
-def ring_table(maker: Maker, towers: Sequence[TowerRule] | None = None) -> list[Row]:
+def ring_table(maker: Maker) -> list[Row]:
     """Without the rings for which the design has no set that works."""
     rows = []
     for mark in marks(maker.design):
         with suppress(InputError, BuildError):
-            rows.append(_row(maker, mark, towers))
+            rows.append(_row(maker, mark))
     return rows
 
 
-def _row(maker: Maker, mark: str, towers: Sequence[TowerRule] | None) -> Row:
+def _row(maker: Maker, mark: str) -> Row:
     """Raises what `calibrate` or the next `build` would."""
     from sogo_cad.calibration import calibrate
 
@@ -51,7 +50,7 @@ def _row(maker: Maker, mark: str, towers: Sequence[TowerRule] | None) -> Row:
         if part.plate and part.purpose != "test"
         if part.group == "tokens" or part_inputs(part) not in before
     ]
-    plates = lay_out(fitted, parts, towers=towers)
+    plates = lay_out(fitted, parts, towers=tower_rules(fitted.design.printer))
     if any(part.group == "case" for part in parts):
         fitted.check_closed_set()
     report = report_on(fitted, with_fixes=False)

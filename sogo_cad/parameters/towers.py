@@ -101,4 +101,5 @@ def usual_rules(printer: Printer) -> tuple[TowerRule, ...]:
         return prusa_rule(PRINTERS["prusa-mk4s"], layer), *bambu
     # Other makers' slicers descend from OrcaSlicer.
     orca = replace(prusa_rule(bed, layer), edge=BAMBU_EDGE)
-    return replace(orca, corner=BAMBU_CORNER), replace(orca, corner=(0, BAMBU_CORNER[1]))
+    rules = replace(orca, corner=BAMBU_CORNER), replace(orca, corner=(0, BAMBU_CORNER[1]))
+    return (prusa_rule(bed, layer), *rules) if name == "generic" else rules

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sogo_cad.parameters.printer import Printer
+from sogo_cad.parameters.towers import TowerRule, usual_rules
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.slicers import SLICERS
 from sogo_cad.slicers.config import (
@@ -65,6 +67,13 @@ def read_project(path: Path) -> Project:
         warnings.append(f"Your project file {config.why_incomplete}")
     changes = {f"printer.{key}": value for key, value in keys.items()}
     return Project(config, changes, tuple(warnings))
+
+
+def tower_rules(printer: Printer) -> tuple[TowerRule, ...]:
+    """For `lay_out`: those of the printer's project, if it has one."""
+    if not printer.project:
+        return usual_rules(printer)
+    return read_project(Path(printer.project)).config.tower_rules(printer)
 
 
 def _read_config(path: Path) -> Config:

@@ -14,7 +14,7 @@ from sogo_cad.parts.catalog import sliceable
 from sogo_cad.plates import by_plate, lay_out
 from sogo_cad.problems import BuildError, InputError
 from sogo_cad.slicers import SLICERS
-from sogo_cad.slicers.projects import Project, read_project
+from sogo_cad.slicers.projects import Project, read_project, tower_rules
 from sogo_cad.slicers.whole_set import whole_set
 from sogo_cad.studio.fields import PLAYERS
 from sogo_cad.studio.model import Model
@@ -77,7 +77,7 @@ def set_file_warnings(design: Design, cache: Cache, progress: Progress) -> list[
     if not design.printer.project:
         return []
     maker = Model.of(design, cache, progress).maker
-    plates = lay_out(maker, sliceable(maker.design))
+    plates = lay_out(maker, sliceable(maker.design), towers=tower_rules(design.printer))
     return whole_set(read_project(Path(design.printer.project)), maker.design, plates)[1]
 
 
@@ -104,7 +104,8 @@ def estimate(design: Design, cache: Cache, progress: Progress) -> dict[str, Any]
     """It takes the whole set, so the closed set is checked here too, as `build` checks it."""
     maker = Model.of(design, cache, progress).maker
     parts = [part for part in maker.parts if part.plate and part.purpose == "set"]
-    found = Estimate(maker.design, plate_costs(lay_out(maker, parts), maker.design, cache))
+    plates = lay_out(maker, parts, towers=tower_rules(design.printer))
+    found = Estimate(maker.design, plate_costs(plates, maker.design, cache))
     maker.check_closed_set()
     return {
         "total": str(found.total),

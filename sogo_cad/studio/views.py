@@ -16,6 +16,7 @@ from sogo_cad.output.scenes import Group
 from sogo_cad.parameters.values import rgb
 from sogo_cad.parts.catalog import find, sliceable
 from sogo_cad.plates import pose
+from sogo_cad.slicers.projects import tower_rules
 from sogo_cad.studio.model import Model
 
 Point = tuple[float, float, float]
@@ -96,10 +97,11 @@ def case(model: Model) -> View:
 def on_beds(model: Model, with_coupon: bool = True) -> View:
     """The coupon takes as long as all the rest, so the page first asks for its bed empty."""
     design, bed = model.design, model.design.printer.print_bed
-    every = []
+    every, towers = [], tower_rules(design.printer)
     for name, members in plates.by_plate(sliceable(design)).items():
         waits = members[0].purpose == "test" and not with_coupon
-        every += [plates.Plate(name, ())] if waits else plates.lay_out(model.maker, members)
+        laid_out = [] if waits else plates.lay_out(model.maker, members, bed, towers)
+        every += laid_out or [plates.Plate(name, ())]
     return View(
         f"{len(every)} plates on a bed of {bed.width:g} × {bed.depth:g} mm. Start with the coupon, "
         "a small test print. Click a name to enlarge its plate.",
