@@ -197,9 +197,10 @@ class Actions:
         result = await self._aside(call, partial(verdict.estimate, self._design(call), self._cache))
         return result | {"assumption": self.say(result["assumption"])}
 
-    async def set_file(self, call: Call) -> Json:
-        job = partial(verdict.set_file_warnings, self._design(call), self._cache)
-        return {"warnings": list(map(self.tell, await self._aside(call, job)))}
+    async def warnings(self, call: Call) -> Json:
+        job = partial(verdict.late_warnings, self._design(call), self._cache)
+        found = await self._aside(call, job)
+        return {zone: list(map(self.tell, warnings)) for zone, warnings in found.items()}
 
     # Tokens.
 

@@ -72,13 +72,16 @@ def _taken_from(project: Project) -> str:
     return f"The settings are from {SLICERS[config.slicer].name}{presets}."
 
 
-def set_file_warnings(design: Design, cache: Cache, progress: Progress) -> list[str]:
-    """Those of a build about set.3mf. They take every plate, so they come last."""
-    if not design.printer.project:
-        return []
-    maker = Model.of(design, cache, progress).maker
-    plates = lay_out(maker, sliceable(maker.design), towers=tower_rules(design.printer))
-    return whole_set(read_project(Path(design.printer.project)), maker.design, plates)[1]
+def late_warnings(design: Design, cache: Cache, progress: Progress) -> dict[str, list[str]]:
+    """Those that take the case or every plate to find, by the name of their drop zone."""
+    model, found = Model.of(design, cache, progress), {}
+    if design.case.logo or design.case.text:
+        found["logo"] = list(model.case.warnings)
+    if design.printer.project:
+        project = read_project(Path(design.printer.project))
+        plates = lay_out(model.maker, sliceable(model.design))
+        found["project"] = whole_set(project, model.design, plates)[1]
+    return found
 
 
 def working_fix(design: Design, model: Model) -> dict[str, Any] | None:

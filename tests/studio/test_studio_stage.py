@@ -2,6 +2,7 @@
 
 import base64
 import io
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from sogo_cad.output import scenes
 from sogo_cad.parts.catalog import sliceable
 from sogo_cad.problems import Problem
 from sogo_cad.studio import verdict, views, words
+from sogo_cad.studio.model import Model
 
 PHONE = (375, 667)
 OLD_PRUSA_PROJECT = """\
@@ -98,6 +100,17 @@ def test_what_became_of_a_file_is_said_in_sight_at_its_drop(visit, studio):
     expect(page.locator("#player1 .drop .box")).to_have_count(0)
     button(page, "Undo").click()
     expect(note).to_have_count(0)
+
+
+def test_what_a_build_says_of_a_logo_is_said_at_its_drop(page, monkeypatch, square):
+    """A logo that is really too fine takes many seconds to engrave."""
+    monkeypatch.setitem(views.VIEWS, "Case", views.VIEWS["Tokens"])
+    monkeypatch.setattr(Model, "case", SimpleNamespace(warnings=["Use a logo with less detail."]))
+    drop(page, "logo", "square.svg", square)
+    row = page.locator("[data-key='case.logo']")
+    expect(row.locator(".drop .box")).to_have_text("Use a logo with less detail.")
+    row.get_by_role("button", name="Remove").click()
+    expect(row.locator(".box")).to_have_count(0)
 
 
 def test_a_project_has_its_name_and_the_warnings_of_a_build_at_its_drop(page, monkeypatch):

@@ -4,13 +4,16 @@ import { $, box, h, help } from "./dom.js";
 import { showAtDrops } from "./drop.js";
 import { jumpTo } from "./sections.js";
 
+// The drop zones whose warnings come after the verdict, and the fields that those are about.
+const LATE = { project: ["printer.project"], logo: ["case.logo", "case.text", "case.font"] };
+
 const table = (rows) => h("table", {}, h("tbody", {}, rows));
 const pairs = (rows) =>
   table(rows.map(([name, value]) => h("tr", {}, h("th", {}, name), h("td", {}, value))));
 
 export class Report {
   #verdict = null;
-  #setFile = null; // the warnings about set.3mf, and the project that they are for
+  #late = { found: {}, values: {} };
 
   constructor(form) {
     this.form = form;
@@ -56,20 +59,27 @@ export class Report {
     $("#sizes").replaceChildren(pairs(verdict.sizes));
   }
 
-  /** These come late. The earlier ones stay meanwhile, or the form would jump with each change. */
-  showSetFile({ warnings }) {
-    this.#setFile = { warnings, project: this.form.draft.values["printer.project"] };
+  get hasLateWarnings() {
+    return Object.values(LATE).some((keys) => keys.some((key) => this.form.draft.values[key]));
+  }
+
+  /** They stay until the next come or their file changes, so that the form does not jump. */
+  showLateWarnings(found) {
+    this.#late = { found, values: this.form.draft.values };
     this.#showWarnings();
+  }
+
+  #lateAt(zone) {
+    const isCurrent = (key) => this.#late.values[key] === this.form.draft.values[key];
+    return LATE[zone]?.every(isCurrent) ? (this.#late.found[zone] ?? []) : [];
   }
 
   #showWarnings() {
     const { ok, headline, reason, warnings, atDrops } = this.#verdict;
-    const isCurrent = this.#setFile?.project === this.form.draft.values["printer.project"];
-    const late = isCurrent ? this.#setFile.warnings : [];
     const boxed = (problem) => box(problem.kind ?? "warning", this.form.withLinks(problem));
-    const all = [...warnings, ...late];
+    const all = [...warnings, ...Object.keys(LATE).flatMap((zone) => this.#lateAt(zone))];
     $("#warnings").replaceChildren(...all.map(boxed));
-    showAtDrops((name) => [...(atDrops[name] ?? []), ...(name === "project" ? late : [])].map(boxed));
+    showAtDrops((name) => [...(atDrops[name] ?? []), ...this.#lateAt(name)].map(boxed));
     const count = all.length ? `, with ${all.length} warning${all.length > 1 ? "s" : ""}` : "";
     const text = ok ? headline + count : `${headline}. ${reason}`;
     this.#headline(text, ok ? "pass" : "fail", () => jumpTo($("#report")));

@@ -76,7 +76,7 @@ export class Updates {
     await pause(REST_MS, signal);
     report.showEstimate(await ask("estimate", { values }, signal));
     setState("ready");
-    if (values["printer.project"]) report.showSetFile(await ask("set_file", { values }, signal));
+    if (report.hasLateWarnings) report.showLateWarnings(await ask("warnings", { values }, signal));
     for (const player of players) await player.drawLooks(signal);
     await this.#drawShapes((player) => player.drawFiles(signal));
     setState("idle");
