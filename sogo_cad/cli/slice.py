@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from sogo_cad.cli.current import current
-from sogo_cad.cli.options import add_design_arguments, add_json_argument
+from sogo_cad.cli.options import add_design_arguments, add_json_argument, add_verbose_argument
 from sogo_cad.cli.output import progress, say, say_json, warn
 from sogo_cad.design import Design
 from sogo_cad.interrupts import on_interruption
@@ -53,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=f"{DEFAULT_TIMEOUT:g}",
         help="longest wait for one plate (default: %(default)s)",
     )
+    add_verbose_argument(parser)
     add_json_argument(parser)
     add_design_arguments(parser)
 
@@ -100,16 +101,15 @@ def run(arguments: argparse.Namespace) -> int:
             f"These files in {folder} are from an earlier run, and may not match this design or "
             f"profile: {', '.join(earlier)}."
         )
-    for warning in warnings:
-        warn(warning)
     if arguments.json:
         say_json({**report.to_data(), "warnings": warnings, "files": list(map(str, files))})
     else:
-        say(report.table(shutil.get_terminal_size((100, 24)).columns))
-        if not profile:
-            say(ESTIMATE_ONLY)
-        elif files:
-            say(f"Wrote {', '.join(gcode)} to {folder}.")
+        if not report.ok:
+            next_step = "No G-code was written. Mend this first:"
         else:
-            say("No G-code was written.")
+            next_step = f"Print the G-code in {folder}." if profile else ESTIMATE_ONLY
+        say(report.text(next_step, shutil.get_terminal_size((100, 24)).columns, arguments.verbose))
+    sys.stdout.flush()
+    for warning in warnings:
+        warn(warning)
     return 0 if report.ok else 1

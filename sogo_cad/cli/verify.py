@@ -10,6 +10,7 @@ from sogo_cad.cli.current import current
 from sogo_cad.cli.options import (
     add_design_arguments,
     add_json_argument,
+    add_verbose_argument,
 )
 from sogo_cad.cli.output import progress, say, say_json, warn
 from sogo_cad.problems import InputError
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"where to draw one layer of a token on its pole (default: {PICTURE.as_posix()})",
     )
+    add_verbose_argument(parser)
     add_json_argument(parser)
     add_design_arguments(parser)
 
@@ -59,13 +61,14 @@ def run(arguments: argparse.Namespace) -> int:
             drawn = str(picture)
         except InputError as error:  # the verdict matters more than the picture
             warnings.append(str(error))
-    for warning in warnings:
-        warn(warning)
     if arguments.json:
         extras = {"design": source and str(source), "picture": drawn, "warnings": warnings}
         say_json(result.to_data() | extras)
     else:
-        say(result.text(shutil.get_terminal_size((100, 24)).columns))
+        say(result.text(shutil.get_terminal_size((100, 24)).columns, arguments.verbose))
         if drawn:
             say(f"{drawn} shows one layer of a token on its pole.")
+    sys.stdout.flush()
+    for warning in warnings:
+        warn(warning)
     return 0 if result.ok else 1

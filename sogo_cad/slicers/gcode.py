@@ -5,7 +5,7 @@ A plate has over a million lines, so the text is read in blocks, as arrays with 
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +14,8 @@ import numpy as np
 
 from sogo_cad.geometry.triangles import Floats, Indices
 from sogo_cad.problems import InputError
+from sogo_cad.slicers import firmware
+from sogo_cad.slicers.firmware import State
 from sogo_cad.slicers.moves import Feature, Mask, Moves, repeated
 
 ARC_ERROR = 0.002  # mm from an arc to the chords that stand for it
@@ -21,6 +23,7 @@ MAX_CHORDS = 500  # for one arc
 MAX_NUMBER = 24  # characters
 MAX_LINE = 1_000_000  # characters; PrusaSlicer writes a whole start code into one comment
 MAX_MOVES = 12_000_000
+MAX_COMMANDS = 1_000_000  # for tools, heat and the like
 MAX_COORDINATE = 5000.0  # mm
 BLOCK = 1_000_000  # characters
 
@@ -34,6 +37,17 @@ class Comments:
     features: Mapping[bytes, Feature]
     width: bytes | None = None
     height: bytes | None = None
+    endings: tuple[bytes, ...] = ()  # what the slicer writes when the print is done
+
+
+@dataclass(frozen=True)
+class Program:
+    """What G-code makes a printer do."""
+
+    moves: Moves  # all that lay plastic, without travel, retraction, wiping and Z hops
+    states: list[State]
+    drawn_back: Mapping[int, float]  # by layer: feed that is retracted and never returned
+    is_complete: bool
 
 
 class _Lines:
@@ -51,6 +65,14 @@ class _Lines:
         for offset, letter in enumerate(prefix[1:], 1):
             lines = lines[self.text[self.starts[lines] + offset] == letter]
         return lines
+
+    def macros(self) -> Indices:
+        """The lines that start with two letters, as Klipper's commands do."""
+        first, second = (self.text[self.starts + n] | 32 for n in (0, 1))
+        return np.flatnonzero((first >= ord("a")) & (second >= ord("a")))
+
+    def line(self, number: int) -> bytes:
+        return self.text[self.starts[number] : self.ends[number]].tobytes()
 
     def after(self, prefix: bytes | None) -> Floats:
         """The number that follows `prefix` at the start of each line, or NaN."""
@@ -94,7 +116,8 @@ class _Lines:
 class _Reader:
     """Reads block after block, and keeps the printer's state from one to the next."""
 
-    def __init__(self, comments: Comments) -> None:
+    def __init__(self, comments: Comments, tool: int) -> None:
+        self.states, self.drawn_back = [State(tool)], Counter[int]()
         self._comments = comments
         self._state: dict[str, float] = defaultdict(float)
         self._layers = 0
@@ -112,16 +135,29 @@ class _Reader:
         at = np.flatnonzero(moving & travels & (feed > 1e-7))
 
         layers = lines.starting(self._comments.layer)
+        start_code_end = 0 if self._layers else layers.min(initial=len(g))
+        commands = np.isin(g, firmware.G_CODES) | np.isin(m, firmware.M_CODES)
+        renamed = np.flatnonzero(g == 92)
+        jumps = np.array([axis[renamed - 1] - axis[renamed] for axis in (x, y, z)]).T
+        jumped = jumps.any(axis=1)
+        nudges = dict(zip(renamed[jumped].tolist(), jumps[jumped].tolist(), strict=True))
         moves = Moves(
             start=np.c_[x[at - 1], y[at - 1]],
             end=np.c_[x[at], y[at]],
             z=z[at],
             layer=self._layers + np.searchsorted(layers, at),
-            feature=self._held("feature", self._features(lines))[at].astype(np.int64),
+            feature=self._held("feature", self._features(lines))[at].astype(np.int8),
             width=self._held("width", lines.after(self._comments.width))[at],
             height=self._held("height", lines.after(self._comments.height))[at],
             feed=feed[at],
+            state=self._states(lines, commands, start_code_end, nudges)[at],
         )
+        if np.abs(moves.end[relative[at]]).max(initial=0) > MAX_COORDINATE:
+            raise InputError(
+                "It turns to relative moves (G91) and stays there, so do not print it.\n"
+                "Add G90 at the end of that custom G-code."
+            )
+        self._count_drawn_back(moves, np.diff(np.cumsum(feed * moving)[at]) - feed[at][1:])
         self._layers += len(layers)
         if not is_arc[at].any():
             return moves
@@ -130,11 +166,38 @@ class _Reader:
         to_centre = np.where(radius == 0, i + 1j * j, _to_centre(moves, radius, direction))
         return _chords(moves, to_centre, direction)
 
+    def _states(
+        self, lines: _Lines, commands: Mask, start_code_end: int, nudges: dict[int, list[float]]
+    ) -> Indices:
+        """For each line, the index of the printer's state. Few lines change it."""
+        macros = lines.macros()
+        commands[macros[macros < start_code_end]] = True
+        commands[~np.isnan(lines.after(b"T"))] = True
+        commands[list(nudges)] = True
+        for name in (*firmware.PAUSE_MACROS, firmware.OFFSET_MACRO):
+            commands[lines.starting(name)] = True
+        before = len(self.states) - 1
+        if before + commands.sum() > MAX_COMMANDS:
+            raise InputError(f"It has over {MAX_COMMANDS:,} printer commands, so it is damaged.")
+        for n in np.flatnonzero(commands).tolist():
+            last = self.states[-1]
+            self.states.append(
+                last.nudged(*nudges[n]) if n in nudges else last.after(lines.line(n))
+            )
+        return before + np.cumsum(commands)
+
+    def _count_drawn_back(self, moves: Moves, between: Floats) -> None:
+        """`between` is the feed from each move to the next. In a sound layer it adds up to 0."""
+        steady = (np.diff(moves.layer) == 0) & (np.diff(moves.state) == 0)
+        layers, index = np.unique(moves.layer[1:][steady], return_inverse=True)
+        sums = np.bincount(index, -between[steady])
+        self.drawn_back.update(dict(zip(layers.tolist(), sums.tolist(), strict=True)))
+
     def _features(self, lines: _Lines) -> Floats:
         prefix, known = self._comments.feature, self._comments.features
         typed = lines.starting(prefix)
-        names = (lines.text[lines.starts[n] + len(prefix) : lines.ends[n]] for n in typed)
-        return lines.column(typed, [known.get(n.tobytes().strip(), Feature.OTHER) for n in names])
+        names = (lines.line(n)[len(prefix) :].strip() for n in typed.tolist())
+        return lines.column(typed, [known.get(name, Feature.OTHER) for name in names])
 
     def _held(self, name: str, column: Floats) -> Floats:
         """Each value holds until the next one."""
@@ -156,8 +219,12 @@ class _Reader:
 
 
 def read_moves(gcode: bytes, comments: Comments) -> Moves:
-    """Every move that lays plastic. Travel, retraction, wiping and Z hops are left out."""
-    reader, pieces, count = _Reader(comments), [], 0
+    return read_program(gcode, comments).moves
+
+
+def read_program(gcode: bytes, comments: Comments, tool: int = 0) -> Program:
+    """`tool` is the one in use until the G-code picks another."""
+    reader, pieces, count = _Reader(comments, tool), [], 0
     for block in _blocks(gcode):
         moves = reader.read(block)
         places = (moves.start, moves.end, moves.z, moves.width, moves.height)
@@ -166,7 +233,10 @@ def read_moves(gcode: bytes, comments: Comments) -> Moves:
         count += len(moves)
         _refuse_too_many(count)
         pieces.append(moves)
-    return Moves.joined(pieces)
+    last_layer = max(gcode.rfind(comments.layer), 0)
+    # A script may have taken the slicer's last comments, but it leaves the heater turned off.
+    is_complete = any(gcode.find(end, last_layer) >= 0 for end in (*comments.endings, b"M104 S0"))
+    return Program(Moves.joined(pieces), reader.states, reader.drawn_back, is_complete)
 
 
 def _refuse_too_many(moves: int) -> None:
@@ -182,7 +252,8 @@ def _blocks(gcode: bytes) -> Iterator[bytes]:
         end = len(gcode) if end < 0 else end
         if end - start > BLOCK + MAX_LINE:
             raise InputError(f"It has a line of over {MAX_LINE:,} characters, so it is no G-code.")
-        yield re.sub(rb"\n[ \t]+", b"\n", gcode[start:end].replace(line_end, b"\n")).lstrip()
+        block = gcode[start:end] if line_end == b"\n" else gcode[start:end].replace(b"\r", b"\n")
+        yield re.sub(rb"\n[ \t]+", b"\n", block).lstrip()
         start = end + 1
 
 

@@ -42,6 +42,7 @@ class Moves:
     width: Floats
     height: Floats
     feed: Floats  # in the unit of the E axis
+    state: Indices  # of the printer, in `Program.states`
 
     @classmethod
     def joined(cls, pieces: Sequence[Self]) -> Self:
@@ -53,14 +54,16 @@ class Moves:
     def __getitem__(self, chosen: Mask | Indices | slice) -> Self:
         if isinstance(chosen, np.ndarray) and chosen.dtype == bool:
             chosen = np.flatnonzero(chosen)
-        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        return type(self)(*(column[chosen] for column in vars(self).values()))
 
     @property
     def lengths(self) -> Floats:
         return np.asarray(np.hypot(*(self.end - self.start).T))
 
     def has(self, *features: Feature) -> Mask:
-        return np.asarray(np.isin(np.arange(len(Feature)), features)[self.feature])
+        wanted = np.zeros(len(Feature), bool)
+        wanted[list(features)] = True
+        return wanted[self.feature]
 
     def of(self, *features: Feature) -> Self:
         return self[self.has(*features)]

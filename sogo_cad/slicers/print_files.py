@@ -1,6 +1,5 @@
 """The files that slicers send to printers: plain G-code, binary G-code, and archives of plates."""
 
-import codecs
 import gzip
 import importlib.util
 import lzma
@@ -10,6 +9,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -51,14 +51,10 @@ def plates_in(path: Path) -> Iterator[tuple[str, bytes]]:
                 gcode = packed.read(MAX_BYTES + 1)
             _refuse_too_large(str(path), len(gcode), MAX_BYTES)
             yield path.name, gcode
-        elif magic.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            yield path.name, decode(path.read_bytes()).encode()
-        else:  # commands are ASCII in every other encoding, so they are read as they are
+        else:
             yield path.name, path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or 'it is damaged'}.") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not G-code.\n{HOW_TO_EXPORT}") from None
     except _DAMAGED:
         raise InputError(f"{path} is a damaged archive. Export it again.") from None
 
@@ -122,7 +118,13 @@ def _decoded(path: Path) -> bytes:
 
 
 def read_printout(gcode: bytes) -> Printout:
-    """The name of the outer wall tells the slicers apart, and also sorts their offshoots."""
+    """Commands are ASCII, and a plate is large, so it is decoded only if it does not read as it is.
+
+    The name of the outer wall tells the slicers apart, and also sorts their offshoots.
+    """
+    if not any(slicer.wrote_gcode(gcode) for slicer in SLICERS.values()):
+        with suppress(UnicodeError):
+            gcode = decode(gcode).encode()
     for slicer in SLICERS.values():
         if slicer.wrote_gcode(gcode):
             printout = slicer.read_gcode(gcode)

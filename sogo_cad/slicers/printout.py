@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from sogo_cad.slicers.gcode import Program
 from sogo_cad.slicers.moves import Moves
 
 ENDS = 1_000_000  # characters at each end of the G-code in which settings and totals are sought
@@ -27,6 +28,13 @@ class Control(Enum):
     SURFACE = auto()  # fuzzy skin, and coarse curves
     SKIRT = auto()
     TOWER = auto()
+    VASE = auto()
+    SKINS = auto()  # the solid layers at the top and the bottom
+    FLOW = auto()
+    TEMPERATURE = auto()
+    Z_OFFSET = auto()
+    CUSTOM_CODE = auto()
+    SWAP = auto()  # of spools
 
 
 # For each control that a slicer has: where the user finds it, and then its keys.
@@ -44,11 +52,20 @@ class Pattern(Enum):
 
 
 @dataclass(frozen=True)
+class Filament:
+    volume_per_feed: float = math.pi / 4 * 1.75**2  # mm³ in one unit of E
+    flow: float = 1  # the slicer's factor on it, which evens out the flow and widens no line
+    enlargement: tuple[float, float] = (1, 1)  # across and upwards, against shrinkage
+    material: str = ""  # as the slicer names it, if it does
+    temperature: float | None = None  # °C
+
+
+@dataclass(frozen=True)
 class StatedSettings:
     slicer: str
     controls: Controls
     values: Mapping[str, str]  # those that the G-code states
-    volume_per_feed: float = math.pi / 4 * 1.75**2  # mm³ of infill that one unit of E stands for
+    filaments: tuple[Filament, ...] = (Filament(),)
     pattern: Pattern = Pattern.UNKNOWN
     infill_angle: float = 45
     combined_infill: bool = False  # lines that are several layers high
@@ -56,7 +73,11 @@ class StatedSettings:
     xy_moves_holes: bool = True  # or else XY compensation is for outer walls alone
     bed: tuple[Point, ...] = ()
     extruder_offset: Point = (0, 0)  # from a position in the G-code to its place on the bed
-    enlargement: tuple[float, float] = (1, 1)  # across and upwards, against shrinkage
+    z_offset: float = 0
+    states_widths: bool = True  # or else they are worked out from the feed
+
+    def filament(self, tool: int) -> Filament:
+        return self.filaments[tool if tool < len(self.filaments) else 0]
 
     def switched_on(self, control: Control) -> list[str]:
         """Those of its keys that the G-code states to be on, as "key = value"."""
@@ -72,11 +93,15 @@ class StatedSettings:
 class Printout:
     """One plate's G-code, read. The totals are None where it does not state them."""
 
-    moves: Moves
+    program: Program
     settings: StatedSettings
     seconds: int | None
     grams: float | None
     volume: float | None  # of the filament, in cm³
+
+    @property
+    def moves(self) -> Moves:
+        return self.program.moves
 
 
 def ends(gcode: bytes) -> str:
@@ -88,8 +113,8 @@ def ends(gcode: bytes) -> str:
 
 def listed(text: str) -> dict[str, str]:
     """The comments of the form `; key = value`."""
-    pairs = (line[2:].partition(" = ") for line in text.split("\n") if line.startswith("; "))
-    return {key: value.strip() for key, equals, value in pairs if equals}
+    pairs = re.findall(r"\n; ([^\n=]{1,100}) = (.*)", "\n" + text)
+    return {key: value.strip() for key, value in pairs}
 
 
 def numbers(text: str) -> list[float]:
@@ -105,6 +130,12 @@ def numbers(text: str) -> list[float]:
 
 def first_number(text: str, default: float) -> float:
     return next(iter(numbers(text)), default)
+
+
+def entry(text: str, index: int) -> str:
+    """Of a list with one entry for each filament. One that is too short gives its first."""
+    entries = re.split("[,;]", text[:10_000])
+    return entries[index if index < len(entries) else 0].strip(' "')
 
 
 def points(text: str) -> tuple[Point, ...]:

@@ -8,23 +8,34 @@ from sogo_cad.geometry.triangles import Floats
 from sogo_cad.parts.board.dimensions import PLATE
 from sogo_cad.parts.case.dimensions import SOCKET_DEPTH, CaseDimensions
 from sogo_cad.slicers.moves import Moves
-from sogo_cad.verify.toolpaths import NotPrinted, between, layer_at, required, to_segments, within
+from sogo_cad.verify.toolpaths import (
+    NotPrinted,
+    between,
+    layer_at,
+    least_by,
+    required,
+    to_segments,
+    within,
+)
 
 
 def room_for_the_plate(walls: Moves, size: CaseDimensions) -> list[float]:
     """Width and depth inside the rim. `walls` lie where the mesh does."""
     rim = between(walls, walls.z.max() - PLATE + 1, math.inf)
-    points, line = rim.points(1.0)
+    points, line = rim.points(0.5)
+    layer = np.unique(rim.z, return_inverse=True)[1][line]
     halves, room = (size.half_width, size.half_depth), [0.0, 0.0]
     for axis in (0, 1):
-        beside = np.abs(points[:, 1 - axis]) < 0.9 * halves[1 - axis]
+        along = points[:, 1 - axis]
         for side in (-1, 1):
-            edges = (side * points[:, axis] - rim.width[line] / 2)[beside]
-            edges = edges[edges > 0.8 * halves[axis]]
-            if not len(edges):
+            edges = side * points[:, axis] - rim.width[line] / 2
+            near = (np.abs(along) < 0.9 * halves[1 - axis]) & (edges > 0.8 * halves[axis])
+            if not near.any():
                 raise NotPrinted
-            # Half of the lines are the rim's outside, and some are snaps that stand further in.
-            room[axis] += float(np.quantile(edges, 0.4))
+            # The plate meets the innermost line, at each millimetre of each layer.
+            places = np.floor(along[near]) + 1j * layer[near]
+            innermost = least_by(edges[near], places)[0]
+            room[axis] += float(np.quantile(innermost, 0.7))  # the snaps stand further in
     return room
 
 

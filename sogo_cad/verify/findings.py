@@ -1,8 +1,7 @@
 """From measurements that disagree to their cause, and to the setting that cures it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 from sogo_cad import simulation
 from sogo_cad.design import Design
@@ -15,7 +14,8 @@ from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.verify.distortion import Distortion, changed_clearance, distortion_of
 from sogo_cad.verify.gauge import HARMLESS_SCALE, Measured
 from sogo_cad.verify.inspection import Inspection
-from sogo_cad.verify.measurement import Measurement
+from sogo_cad.verify.makeup import own_file
+from sogo_cad.verify.measurement import Finding, Measurement
 
 LAYER_KEYS = ("printer.layer_height", "printer.first_layer_height")
 MIN_OFFSET = 0.02  # mm; less is not worth naming
@@ -26,43 +26,16 @@ CALIBRATE = "To suit your printer, use sogo-cad calibrate instead."
 _ANOTHER = Problem("", terminal=OTHER_DESIGN)
 
 
-@dataclass(frozen=True)
-class Finding:
-    id: str
-    part: str | None  # None for the plate as a whole
-    problem: str
-    advice: str  # a `Problem` where some of it takes a terminal
-
-    @property
-    def message(self) -> Problem:
-        advice, name = Problem.of(self.advice), f"{self.part}: " if self.part else ""
-        return advice.replaced(cause=f"{name}{self.problem} {advice.cause}".strip())
-
-    def __str__(self) -> str:
-        return self.message.replace("\n", " ")
-
-    def to_data(self) -> dict[str, Any]:
-        return vars(self) | {"advice": self.advice.replace("\n", " ")}
-
-
-def _own_file(settings: StatedSettings) -> str:
-    return f"the 3MF file that PRINTING.md names for {settings.slicer}"
-
-
 def findings(inspection: Inspection) -> list[Finding]:
-    settings, found = inspection.settings, []
+    """The plate's come first. One that falsifies sizes stands for all that follows from it."""
+    if distorting := [fault for fault in inspection.faults if fault.distorts and not fault.part]:
+        return [*distorting, *dict.fromkeys(f for f in inspection.faults if not f.distorts)]
+    found = list(inspection.faults)
     for part in inspection.parts:
-        name = inspection.label(part)
-        found += [Finding(id, name, *words) for id, *words in _causes(part, settings)]
-    for stray in inspection.strays:
-        length = stray.amount(stray.measured)
-        if stray.id == "off-the-bed":
-            problem = f"Lines of {length} lie off the bed."
-            advice = f"Move the parts inwards, or lower {settings.in_words(Control.SKIRT)}."
-        else:
-            problem = f"The tower runs through the parts for {length}."
-            advice = f"Move {settings.in_words(Control.TOWER)} aside, or turn it off."
-        found.append(Finding(stray.id, None, problem, advice))
+        own = list(part.faults)
+        if not any(fault.distorts for fault in own):
+            own += [Finding(*cause) for cause in _causes(part, inspection.settings)]
+        found += [replace(finding, part=inspection.label(part)) for finding in own]
     return list(dict.fromkeys(found))
 
 
@@ -71,6 +44,10 @@ Cause = tuple[str, str, str]  # a finding's id, problem and advice
 
 def _causes(part: Measured, settings: StatedSettings) -> list[Cause]:
     failures = part.failures
+    if part.is_earlier and part.match and part.match.target.part.purpose != "test":
+        problem = "It is the one from before the coupon was answered, which changed its fit."
+        advice = "Build again, and slice the new file."
+        return [("clearance" if part.token else "other-design", problem, advice)]
     leads = [failures[id] for id in ("lead", "pole-lead") if id in failures]
     left_handed = any(m.measured and m.measured < -m.expected / 2 for m in leads)
     causes: list[Cause] = []
@@ -87,13 +64,23 @@ def _causes(part: Measured, settings: StatedSettings) -> list[Cause]:
     if is_as_tall and not is_compensated and any(id == "clearance" for id, *_ in sizes):
         # A small token's body follows its mount, so another clearance changes its width too.
         sizes = [cause for cause in sizes if cause[0] not in ("scale", "xy-compensation")]
+    is_ring = part.token and part.match and part.match.target.part.purpose == "test"
+    if is_ring and sizes and is_as_tall and not wrong_lead and not is_compensated:
+        # A ring of another number is wider inside and out, just as a scaled one is.
+        problem = "Its size is that of none of this design's rings."
+        advice = "Slice this design's coupon, at 100 %."
+        if not settings.switched_on(Control.HOLE_COMPENSATION):
+            sizes = [("other-design", problem, Problem(advice, terminal=OTHER_DESIGN))]
     causes += sizes
+    if broken := failures.get("broken-poles"):
+        problem = f"Layers are missing from {broken.amount(broken.measured)} of its poles."
+        causes.append(("layers", problem, "Load its 3MF file again."))
     causes += _strength_causes(failures, settings)
     if support := failures.get("support-in-thread"):
         problem = f"Supports of {support.amount(support.measured)} stand in the thread."
         advice = f"Turn off {settings.in_words(Control.SUPPORTS)}. The thread needs none."
-        if part.match and part.match.target.has_supports:
-            advice = f"Slice {_own_file(settings)}. It has a blocker that keeps supports out."
+        if part.match and part.match.target.made.support_blocker:
+            advice = f"Slice {own_file(settings)}. It has a blocker that keeps supports out."
         causes.append(("supports", problem, advice))
     if failures and not causes:
         problem = f"Its walls stray from the design: {_listed(*failures.values())}."
@@ -118,7 +105,7 @@ def _size_causes(
     distortion = distortion_of(part) if sizes else Distortion()
     rescale = f"Bring it back to 100 %: see {settings.in_words(Control.SCALE)}."
     if abs(distortion.stretch) > HARMLESS_SCALE:
-        problem = f"It is scaled to {100 + 100 * distortion.stretch:.1f} %: {sizes[0]}."
+        problem = f"It is scaled to {100 + 100 * distortion.stretch:.1f} %."
         yield "scale", problem, rescale
     elif height and (abs(taller) < 0.025 or wrong_lead):
         problem = f"Its height is scaled to about {100 + 100 * taller:.0f} %: {height}."
@@ -181,7 +168,7 @@ def _strength_causes(failures: dict[str, Measurement], settings: StatedSettings)
     yield (
         "lost-settings",
         f"It has lost its print settings: {_listed(*lost)}.",
-        f"Slice {_own_file(settings)}, not the STL. Or set "
+        f"Slice {own_file(settings)}, not the STL. Or set "
         f"{', and '.join(settings.in_words(control) for control in controls)}.",
     )
 
@@ -216,7 +203,7 @@ def judge_layers(
             fails = "; ".join(f"{check.id} ({check.margin})" for check in broken)
             control = inspection.settings.in_words(Control.LAYER_HEIGHT)
             advice = f"Set {control} to {wanted[0]:g} mm and {wanted[1]:g} mm."
-            found.append(Finding("layer-height", part.name, f"{facts} It fails {fails}.", advice))
+            found.append(Finding("layer-height", f"{facts} It fails {fails}.", advice, part.name))
         elif not is_as_high:
             warnings.append(f"{facts} The set still works, but slice all tokens alike.")
     return list(dict.fromkeys(found)), list(dict.fromkeys(warnings))

@@ -17,7 +17,7 @@ from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.verify import cases, infill, threads, toolpaths
 from sogo_cad.verify.islands import Island
 from sogo_cad.verify.matching import Match
-from sogo_cad.verify.measurement import Measurement
+from sogo_cad.verify.measurement import Finding, Measurement
 from sogo_cad.verify.targets import Poles
 
 # In mm. On a curve, the mesh and the toolpath each cut up to 0.025 mm off; flat sides are exact,
@@ -40,7 +40,9 @@ class Measured:
     match: Match | None  # None for a token whose shape the design does not have
     layers: tuple[float, float]  # the usual height, and the first
     measurements: list[Measurement] = field(default_factory=list)
+    faults: list[Finding] = field(default_factory=list)  # those that are not read from a size
     count: int = 1
+    is_earlier: bool = False  # it is as the design had it before
     token: TokenDimensions | None = None
     bore: Moves | None = None
     poles: list[Moves] = field(default_factory=list)  # outlines
@@ -100,7 +102,9 @@ class Gauge:
                 yield from _support(island, axes, size.thread.major_radius + threads.POLE_REACH, 0)
         if target.poles:
             yield from self._poles(island, match, target.poles, result)
-        yield from _growth(match)
+        # Another model's walls differ from the mesh's anyway, so only its fit counts.
+        if not (result.is_other_model and target.part.extents):
+            yield from _growth(match)
 
     def _size_tolerance(self, name: str, size: float) -> float:
         if self.strict:
@@ -148,6 +152,7 @@ class Gauge:
         size, axes = poles.size, match.on_bed(poles.axes)
         reach = size.thread.major_radius + threads.POLE_REACH
         yield from _support(island, axes, reach, poles.seat)
+        walls = toolpaths.between(island.walls, poles.seat + 3, math.inf)
         # On a board, one pole for each level of a stack, along the diagonal.
         diagonal = axes[:: math.isqrt(len(axes)) + 1]
         outlines = [threads.pole_outline(island.walls, axis, size, poles.seat) for axis in diagonal]
@@ -155,6 +160,9 @@ class Gauge:
         yield Measurement("pole", threads.pole_diameter(outlines[0]), designed, BORE_TOLERANCE)
         yield _lead("pole-lead", outlines[0], size.thread)
         result.poles = outlines
+        layers = [len(np.unique(toolpaths.within(walls, axis, reach).z)) for axis in axes]
+        if broken := sum(count < len(np.unique(walls.z)) for count in layers):
+            yield Measurement("broken-poles", broken, 0, 0)
 
         zone, pole = match.target.part.zones[-1], toolpaths.within(island.moves, axes[0], reach)
         lowest = pole[pole.has(*PLASTIC) & (pole.z < poles.seat + size.token_height + 1)]
@@ -184,7 +192,7 @@ class Gauge:
         self, id: str, island: Island, probes: infill.Probes, percent: float
     ) -> Measurement:
         layer = island.layer_heights[0]
-        measured = infill.density(island.moves, probes, self.settings)
+        measured = infill.density(island.moves, probes)
         tolerance = infill.tolerance(island.moves, probes, percent, self.settings, layer)
         return Measurement(id, measured, percent, tolerance, at_least=not self.strict)
 

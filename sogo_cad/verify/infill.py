@@ -81,8 +81,8 @@ def pole_walls(pole: Moves, infill: Feature) -> int | None:
     return round(float(np.median(counts))) if len(counts) > len(sampled) / 2 else None
 
 
-def density(moves: Moves, probes: Probes, settings: StatedSettings) -> float:
-    """In percent. Solid layers count only where there is no other kind."""
+def density(moves: Moves, probes: Probes) -> float:
+    """In percent, of feeds in mm³. Solid layers count only where there is no other kind."""
     tops = np.unique(moves.z[moves.feature == Feature.OUTER_WALL])
     tops = tops[(tops >= probes.bottom) & (tops <= probes.top)]
     if len(tops) < 2:
@@ -90,7 +90,7 @@ def density(moves: Moves, probes: Probes, settings: StatedSettings) -> float:
     infill = moves.of(Feature.SPARSE_INFILL, Feature.SOLID_INFILL)
     infill = infill[(infill.z > tops[0]) & (infill.z <= tops[-1])]
     share = sum(_share_inside(infill.around(centre), probes.radius) for centre in probes.centres)
-    volumes = infill.feed * share * settings.volume_per_feed
+    volumes = infill.feed * share
     layers = np.searchsorted(tops, infill.z) - 1
     plastic, solid = (
         np.bincount(layers, weights, len(tops) - 1)

@@ -3,10 +3,11 @@
 `slice` and `verify` both measure through this module.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 import shapely
@@ -14,26 +15,31 @@ import shapely
 from sogo_cad.design import Design
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.slicers.moves import Feature, Moves
-from sogo_cad.slicers.printout import Printout, StatedSettings
-from sogo_cad.verify import threads
+from sogo_cad.slicers.printout import Control, Printout, StatedSettings
+from sogo_cad.verify import commands, threads
 from sogo_cad.verify.gauge import GAP_TOLERANCE, Gauge, Measured, unwanted
 from sogo_cad.verify.islands import Island, islands
+from sogo_cad.verify.layers import layer_faults
+from sogo_cad.verify.makeup import makeup
 from sogo_cad.verify.matching import Match, identify
-from sogo_cad.verify.measurement import Measurement
+from sogo_cad.verify.measurement import Finding, Measurement
 from sogo_cad.verify.targets import Target
 from sogo_cad.verify.toolpaths import NotPrinted
 
 MAX_SHRINKAGE = 0.007  # what ABS loses; a slicer that makes up for more is scaling the parts
+USUAL_Z_OFFSET = 0.3  # mm
 ALIKE = 0.02  # mm within which copies measure the same
+COOLED = "The slicer makes up for the filament's shrinkage. Sizes are those after cooling."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Inspection:
     settings: StatedSettings
-    parts: list[Measured]
-    strays: list[Measurement]  # of the plate as a whole
-    other_objects: int
-    cooled: bool = False  # the sizes are those after the shrinkage that the slicer makes up for
+    parts: list[Measured] = field(default_factory=list)
+    other_objects: int = 0
+    faults: list[Finding] = field(default_factory=list)  # of the plate, and of other objects
+    strays: list[Measurement] = field(default_factory=list)  # lines where none belong
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def counts(self) -> Counter[str]:
@@ -43,68 +49,127 @@ class Inspection:
         copies = self.counts[part.name]
         return part.name if part.count == copies else f"{part.name} ({part.count} of {copies})"
 
-    @property
-    def failures(self) -> int:
-        return sum(len(part.failures) for part in self.parts)
+    def add(self, part: Measured) -> None:
+        if original := next((known for known in self.parts if _alike(known, part)), None):
+            original.count += 1
+        else:
+            self.parts.append(part)
+            self.parts.sort(key=lambda part: part.name)
 
 
 def inspect(
-    printout: Printout, design: Design, targets: Sequence[Target], strict: bool = False
+    printout: Printout,
+    design: Design,
+    targets: Sequence[Target],
+    earlier: Sequence[Target] = (),
+    strict: bool = False,
 ) -> Inspection:
-    gauge = Gauge(design, printout.settings, strict)
-    as_written = _inspect(printout.moves, gauge, targets)
-    across, upwards = (e if 1 < e <= 1 + MAX_SHRINKAGE else 1 for e in gauge.settings.enlargement)
-    # A stated compensation is not always applied: PrusaSlicer 2.9's command line ignores it.
-    if (across, upwards) != (1, 1) and as_written.failures:
-        moves = printout.moves
-        moves = replace(moves, start=moves.start / across, end=moves.end / across)
-        moves = replace(moves, z=moves.z / upwards, height=moves.height / upwards)
-        cooled = _inspect(moves, gauge, targets)
-        if cooled.failures < as_written.failures:
-            return replace(cooled, strays=as_written.strays, cooled=True)
-    return as_written
-
-
-def _inspect(moves: Moves, gauge: Gauge, targets: Sequence[Target]) -> Inspection:
-    parts, others, strays = list[Measured](), 0, list(_off_the_bed(moves, gauge.settings))
-    last: Match | None = None
-    unmatched: list[Floats] = []
+    """`earlier` are parts as the design once had them. They are tried where no other is right."""
+    settings, moves = printout.settings, printout.moves
+    result = Inspection(settings, faults=list(commands.plate_faults(printout)))
+    if abs(settings.z_offset) > USUAL_Z_OFFSET:
+        result.warnings.append(f"Make sure of {settings.in_words(Control.Z_OFFSET)}.")
+    filaments = [settings.filament(state.tool) for state in printout.program.states]
+    volumes = np.array([filament.volume_per_feed / filament.flow for filament in filaments])
+    finder = _Finder(Gauge(design, settings, strict), targets, earlier)
+    strange: list[Finding] = []
     hulls, tower = [], moves.of(Feature.WIPE_TOWER)
-    for island in islands(moves):
-        # A search that fails has tried every part in every pose, so a copy is spared it.
-        size = np.array([island.height, island.walls.lengths.sum()])
-        is_copy = any(np.allclose(size, other, rtol=0.001) for other in unmatched)
-        if match := None if is_copy else identify(island, targets, last):
-            last = match
-        elif not is_copy:
-            unmatched.append(size)
-        part = gauge.part(island, match) if match else _of_another_shape(island, gauge)
+    for island in islands(replace(moves, feed=moves.feed * volumes[moves.state])):
+        filament = filaments[np.bincount(island.walls.state).argmax()]
+        part, measured = finder.measure(island, filament.enlargement)
+        faults = layer_faults(island, part.match if part else None, printout)
         if part is None:
-            others += 1
+            result.other_objects += 1
+            strange += [replace(fault, part="an object") for fault in faults]
             continue
-        if original := next((known for known in parts if _alike(known, part)), None):
-            original.count += 1
-        else:
-            parts.append(part)
+        if measured is not island:
+            result.warnings.append(COOLED)
+        material = part.match.target.part.material if part.match else design.token_materials[0]
+        found, warnings = commands.heat(printout, island.moves, material)
+        result.faults += found
+        result.warnings += warnings
+        part.faults += faults
+        for each in makeup(measured, part.match, printout) if part.match and not faults else ():
+            if isinstance(each, Finding):
+                part.faults.append(each)
+            else:
+                result.warnings.append(each)
+        result.add(part)
         if len(tower):
             hulls.append(shapely.linestrings(island.walls.end).convex_hull)
+
+    # A shift would be in our parts too. If it is not, the other object is shaped so.
+    result.faults += [fault for fault in strange if fault.id != "shifted" or not result.parts]
+    for finding, lines in commands.off_the_bed(printout):
+        result.faults.append(finding)
+        result.strays += unwanted("off-the-bed", lines)
     if hulls:
-        lines = shapely.linestrings(np.stack([tower.start, tower.end], axis=1))
-        strays += unwanted(
-            "tower-in-parts", tower[shapely.intersects(shapely.union_all(hulls), lines)]
-        )
-    return Inspection(gauge.settings, sorted(parts, key=lambda part: part.name), strays, others)
+        paths = shapely.linestrings(np.stack([tower.start, tower.end], axis=1))
+        if len(inside := tower[shapely.intersects(shapely.union_all(hulls), paths)]):
+            advice = f"Move {settings.in_words(Control.TOWER)} aside, or turn it off."
+            result.faults.append(Finding("tower-in-parts", "The tower runs through parts.", advice))
+            result.strays += unwanted("tower-in-parts", inside)
+    return result
 
 
-def _of_another_shape(island: Island, gauge: Gauge) -> Measured | None:
-    """A token that none of the meshes matches is known by its bore."""
-    axis = threads.find_bore(island.walls, gauge.design.dimensions.token)
-    return None if axis is None else gauge.token(island, axis)
+class _Finder:
+    """Names and measures one object after another, and learns from each, as most are copies."""
+
+    def __init__(self, gauge: Gauge, targets: Sequence[Target], earlier: Sequence[Target]) -> None:
+        self._gauge, self._targets, self._earlier = gauge, targets, earlier
+        self._last: dict[tuple[bool, bool], Match] = {}
+        self._unmatched: dict[tuple[bool, bool], list[Floats]] = defaultdict(list)
+
+    def measure(
+        self, island: Island, enlargement: tuple[float, float]
+    ) -> tuple[Measured | None, Island]:
+        """Also gives the island that was measured: as written, or else as it is after cooling."""
+        across, upwards = (e if 1 < e <= 1 + MAX_SHRINKAGE else 1 for e in enlargement)
+        # A stated compensation is not always applied: PrusaSlicer 2.9's command line ignores it.
+        sizes = [island] if across == upwards == 1 else [island, island.shrunk(across, upwards)]
+        best: tuple[Measured | None, Island] = None, island
+        for is_earlier, each in product((False, True) if self._earlier else (False,), sizes):
+            part, known = self._part(each, (is_earlier, each is island)), best[0]
+            if part is None or (is_earlier and part.failures):
+                continue
+            if known is None or is_earlier or len(part.failures) < len(known.failures):
+                best = part, each
+            if not part.failures and (part.match or not self._earlier):
+                break
+        return best
+
+    def _part(self, island: Island, way: tuple[bool, bool]) -> Measured | None:
+        is_earlier, match = way[0], None
+        # A search that fails has tried every part in every pose, so a copy is spared it.
+        size = np.array([island.height, island.walls.lengths.sum()])
+        if not any(np.allclose(size, other, rtol=0.001) for other in self._unmatched[way]):
+            targets = self._earlier if is_earlier else self._targets
+            match = identify(island, targets, self._last.get(way))
+            if match is None:
+                self._unmatched[way].append(size)
+        if match:
+            self._last[way] = match
+            part = replace(self._gauge, design=match.target.design).part(island, match)
+            return replace(part, is_earlier=is_earlier)
+        return None if is_earlier else self._of_another_shape(island)
+
+    def _of_another_shape(self, island: Island) -> Measured | None:
+        """A token that none of the meshes matches is known by its bore."""
+        axes = threads.find_bores(island.walls, self._gauge.design.dimensions.token)
+        if not axes:
+            return None
+        part = self._gauge.token(island, axes[0])
+        if len(axes) > 1:
+            problem = f"{len(axes)} tokens touch, or stand so close that they may fuse."
+            part.faults.append(Finding("joined", problem, "Move them 3 mm apart.", distorts=True))
+        return part
 
 
 def _alike(one: Measured, other: Measured) -> bool:
     def kind(part: Measured) -> object:
-        return part.name, part.layers, [(m.id, m.ok) for m in part.measurements]
+        faults = [fault.id for fault in part.faults]
+        measured = [(m.id, m.ok) for m in part.measurements]
+        return part.name, part.layers, part.is_earlier, faults, measured
 
     # Infill and supports fall differently in each copy, and the lead is known to 2 % at best.
     exact = ("bore", "pole", "outline", "holes", "height", "stack-height")
@@ -113,14 +178,6 @@ def _alike(one: Measured, other: Measured) -> bool:
         for a, b in zip(one.measurements, other.measurements, strict=True)
         if a.id in exact
     )
-
-
-def _off_the_bed(moves: Moves, settings: StatedSettings) -> Iterator[Measurement]:
-    """Not every slicer checks this. The printer's own code may purge beside the bed."""
-    bed = shapely.Polygon(settings.bed if len(settings.bed) >= 3 else None)
-    if bed.is_valid and bed.area:
-        outside = ~shapely.contains_xy(bed.buffer(0.01), moves.end + settings.extruder_offset)
-        yield from unwanted("off-the-bed", moves[outside & ~moves.has(Feature.CUSTOM)])
 
 
 def exact_pole(design: Design) -> Moves:
@@ -135,6 +192,7 @@ def exact_bore(design: Design) -> Moves:
 
 def try_poles(part: Measured, design: Design) -> None:
     """Adds the gap from a part's poles to the design's token, at each level of a stack."""
+    design = part.match.target.design if part.match else design
     if part.poles:
         expected = design.thread.clearance + design.thread.pole_allowance
         _add_gap(part, "pole-gap", part.poles, exact_bore(design), expected, design)
@@ -142,6 +200,13 @@ def try_poles(part: Measured, design: Design) -> None:
 
 def try_token(part: Measured, poles: Measured | None, design: Design) -> None:
     """Adds the gap from a token to these poles, or to the design's if there are none."""
+    design = part.match.target.design if part.match else design
+    if (
+        poles
+        and poles.match
+        and poles.match.target.design.dimensions.pole != design.dimensions.pole
+    ):
+        poles = None
     if part.token and part.bore:
         outlines = poles.poles if poles else [exact_pole(design)]
         expected = part.token.clearance + design.dimensions.pole.allowance

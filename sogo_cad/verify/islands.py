@@ -28,6 +28,21 @@ class Island:
 
     moves: Moves  # with the supports under and inside it
     walls: Moves  # the outer ones. Their height is their layer's
+    written_z: Floats  # of `moves`, as the G-code has it
+    underside: float  # in the G-code's z
+
+    def shrunk(self, across: float, upwards: float) -> "Island":
+        moves, walls = (
+            replace(
+                m,
+                start=m.start / across,
+                end=m.end / across,
+                z=m.z / upwards,
+                height=m.height / upwards,
+            )
+            for m in (self.moves, self.walls)
+        )
+        return replace(self, moves=moves, walls=walls)
 
     @cached_property
     def tops(self) -> Floats:
@@ -105,11 +120,13 @@ def _levelled(moves: Moves) -> Island | None:
     layers, index = np.unique(moves.layer, return_inverse=True)
     tops = np.full(len(layers), -np.inf)
     np.maximum.at(tops, index, moves.z)
-    first = outer[outer.layer == outer.layer.min()]
+    walled = np.unique(index[moves.feature == Feature.OUTER_WALL])
+    first = outer[outer.layer == layers[walled[tops[walled].argmin()]]]
     underside = first.z.max() - np.median(first.height)
-    moves = replace(moves, z=(tops[index] - underside).round(4))
+    written_z, moves = moves.z, replace(moves, z=(tops[index] - underside).round(4))
     walls = moves[moves.has(*OUTLINE) & (moves.z > 0)]
     heights, layer = np.unique(walls.z, return_inverse=True)
     if len(heights) < MIN_LAYERS:
         return None
-    return Island(moves, replace(walls, height=np.diff(heights, prepend=0)[layer]))
+    walls = replace(walls, height=np.diff(heights, prepend=0)[layer])
+    return Island(moves, walls, written_z, float(underside))

@@ -25,6 +25,7 @@ LEVEL_DISTANCE = 1000.0  # keeps the levels apart in one search tree
 MAX_WALL_POINTS = 300_000
 SEARCH_STEP = 1.3  # mm that the outermost point moves from one turn to the next
 SEARCH_POINTS = 150
+ROUGH_POINTS = 600
 POSES = 4  # refined for each way up
 REACHES = (1.2, 0.8, 0.4, 0.2, 0.15)  # mm within which a point pulls on the fit, round by round
 NEAR = 0.5  # mm within which a point counts for recognising a part
@@ -136,12 +137,15 @@ def identify(island: Island, targets: Iterable[Target], like: Match | None) -> M
     if like:
         ordered.sort(key=lambda target: target is not like.target)
     best = None
-    for match in (match for target in ordered for match in _matches(walls, target, like)):
-        if not _is_recognised(match):
-            continue
-        if best is None or match.cost < best.cost - _lead_needed(match, best):
-            best = match
-        if best is match and (_is_exact(match) or _is_copy(match, like)):
+    for target in ordered:
+        for match in filter(_is_recognised, _matches(walls, target, like)):
+            if best is None or match.cost < best.cost - _lead_needed(match, best):
+                best = match
+            if best is match and (_is_exact(match) or _is_copy(match, like)):
+                return best
+            if _agrees_all_over(match):  # no other pose of this part can do better
+                break
+        if best and best.target.part.extents and best.is_same_model:
             break
     return best
 
@@ -154,7 +158,11 @@ def _lead_needed(match: Match, best: Match) -> float:
 
 
 def _is_exact(match: Match) -> bool:
-    return match.error < EXACT and match.agrees.mean() > 0.995 and _is_near(match.distortion, 0)
+    return match.error < EXACT and _agrees_all_over(match) and _is_near(match.distortion, 0)
+
+
+def _agrees_all_over(match: Match) -> bool:
+    return bool(match.agrees.mean() > 0.995)
 
 
 def _is_copy(match: Match, like: Match | None) -> bool:
@@ -188,7 +196,10 @@ def _matches(walls: _Walls, target: Target, like: Match | None) -> Iterator[Matc
     """The likeliest first, so that the caller can stop early."""
     if not _might_be(walls, target):
         return
+    is_upright = False
     for upside_down, mirrored in ((False, False), (True, False), (False, True), (True, True)):
+        if upside_down and is_upright:
+            continue
         for samples, scale, centre in _sections(walls, target, upside_down):
             flip = np.diag([scale, -scale if mirrored else scale])
             starts = _likely_turns(walls, samples, flip, centre)
@@ -197,7 +208,10 @@ def _matches(walls: _Walls, target: Target, like: Match | None) -> Iterator[Matc
                 starts = chain([like.rotation * scale], starts)
             for matrix in starts:
                 shift = np.array(walls.hull.centroid.coords[0]) - matrix @ centre
-                yield _refined(walls, target, upside_down, samples, matrix, shift)
+                match = _refined(walls, target, upside_down, samples, matrix, shift)
+                # A token may look much the same either way up, but no other part does.
+                is_upright |= match.is_same_model and not upside_down and not target.bore
+                yield match
 
 
 def _might_be(walls: _Walls, target: Target) -> bool:
@@ -268,13 +282,17 @@ def _refined(
     shift: Floats,
 ) -> Match:
     """Least squares along the normals, for the matrix, the shift and the two offsets."""
-    points, offsets = samples.points, np.zeros(2)
-    radius = float(np.abs(points).max())
-    kinds = np.c_[~samples.in_hole, samples.in_hole].astype(float)
+    offsets, radius = np.zeros(2), float(np.abs(samples.points).max())
     for reach in (*REACHES, None):
-        normals = samples.normals @ _nearest_rotation(matrix).T
+        # A few of the points are enough to come close.
+        few = slice(
+            None, None, 1 + len(samples.points) // ROUGH_POINTS if reach in REACHES[:-1] else 1
+        )
+        points, in_hole = samples.points[few], samples.in_hole[few]
+        kinds = np.c_[~in_hole, in_hole].astype(float)
+        normals = samples.normals[few] @ _nearest_rotation(matrix).T
         edges = points @ matrix.T + shift + normals * (kinds @ offsets)[:, None]
-        centres, halves = walls.nearest(edges - normals * walls.half_width, samples.level)
+        centres, halves = walls.nearest(edges - normals * walls.half_width, samples.level[few])
         found = centres + normals * halves[:, None]
         errors = np.hypot(*(found - edges).T)
         if reach is None:

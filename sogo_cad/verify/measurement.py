@@ -1,9 +1,11 @@
-"""One figure from the toolpaths, beside what the design expects, and how reports print them."""
+"""What reports are made of: a figure beside what the design expects, and a reason not to print."""
 
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
+
+from sogo_cad.problems import Problem
 
 # For each id: its name and its unit.
 KINDS = {
@@ -32,6 +34,7 @@ KINDS = {
     "support-in-thread": ("support in the thread", "mm"),
     "off-the-bed": ("lines off the bed", "mm"),
     "tower-in-parts": ("wipe tower in the parts", "mm"),
+    "broken-poles": ("poles with layers missing", ""),
     "walls-missing": ("parts without walls", ""),
 }
 
@@ -81,6 +84,27 @@ class Measurement:
             "tolerance": round(self.tolerance, 3),
             "ok": self.ok,
         }
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    problem: str
+    advice: str  # a `Problem` where some of it takes a terminal
+    part: str | None = None  # None for the plate as a whole
+    distorts: bool = False  # it falsifies the part's sizes, so that they are no causes of their own
+
+    @property
+    def message(self) -> Problem:
+        advice, name = Problem.of(self.advice), f"{self.part}: " if self.part else ""
+        return advice.replaced(cause=f"{name}{self.problem} {advice.cause}".strip())
+
+    def __str__(self) -> str:
+        return self.message.replace("\n", " ")
+
+    def to_data(self) -> dict[str, Any]:
+        advice = self.advice.replace("\n", " ")
+        return {"id": self.id, "part": self.part, "problem": self.problem, "advice": advice}
 
 
 def table(groups: Iterable[tuple[str, Iterable[Measurement]]], title: str) -> Iterator[str]:

@@ -16,12 +16,15 @@ from sogo_cad.slicers.prusa.profile import Profile, stand_in, with_quick_seams
 from sogo_cad.slicers.prusa.program import PrusaSlicer
 from sogo_cad.slicers.threemf import threemf_for
 from sogo_cad.tolerance import Report
-from sogo_cad.verify.findings import LAYER_KEYS, Finding, broken_checks, findings
+from sogo_cad.verify.findings import LAYER_KEYS, broken_checks, findings
 from sogo_cad.verify.gauge import Measured
 from sogo_cad.verify.inspection import Inspection, inspect, try_poles, try_token
-from sogo_cad.verify.measurement import Measurement, duration, table, wrapped
+from sogo_cad.verify.measurement import Finding, Measurement, duration, table, wrapped
 from sogo_cad.verify.profile_plates import fit_to, plates_for
 from sogo_cad.verify.targets import Target
+
+SOUND = "The parts slice as designed, so they should fit."
+UNSOUND = "Do not print with these settings."
 
 
 @dataclass(frozen=True)
@@ -57,23 +60,23 @@ class SliceReport:
 
     @property
     def ok(self) -> bool:
-        return not self.failures and not self.broken_checks
+        return not self.failures and not self.findings and not self.broken_checks
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why not to print, each with its cure."""
+        checks = map(self.check.check, self.broken_checks)
+        return [
+            *map(str, self.findings or (f"It has {m}." for m in self.failures)),
+            *(
+                f"With the profile's layer heights the design fails {c.id}: {c.margin}. {c.advice}"
+                for c in checks
+            ),
+        ]
 
     @property
     def verdict(self) -> str:
-        if self.ok:
-            return "The toolpaths agree with the design."
-        sentences = ["Do not print with these settings."]
-        if self.failures:
-            names = dict.fromkeys(failure.name for failure in self.failures)
-            sentences += [f"The toolpaths disagree with the design in: {', '.join(names)}."]
-            sentences += map(str, self.findings)
-        for check in map(self.check.check, self.broken_checks):
-            sentences.append(
-                f"With the profile's layer heights the design fails {check.id}: {check.margin}. "
-                f"{check.advice}"
-            )
-        return " ".join(sentences)
+        return " ".join([SOUND] if self.ok else [UNSOUND, *self.reasons])
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -93,19 +96,22 @@ class SliceReport:
             "check": self.check.to_data(),
         }
 
-    def table(self, columns: int = 100) -> str:
+    def text(self, next_step: str = "", columns: int = 100, verbose: bool = False) -> str:
+        """The verdict, what to do about it, and then what each plate costs."""
         width = max(len(plate.name) for plate in self.plates) + 2
         inside = [(p.name, p.seconds, p.grams, "") for p in self.plates if p.in_set]
         beside = [(p.name, p.seconds, p.grams, "  extra") for p in self.plates if not p.in_set]
         total = [("In all", self.seconds, self.grams, "")] if len(inside) > 1 else []
-        lines = [f"{'Plate':<{width}}{'Time':>13}{'Filament':>11}"]
+        lines = [wrapped(f"{SOUND if self.ok else UNSOUND} {next_step}", columns)]
+        lines += [wrapped(f"- {reason}", columns, "  ") for reason in self.reasons]
+        lines += ["", f"{'Plate':<{width}}{'Time':>13}{'Filament':>11}"]
         lines += [
             f"{name:<{width}}{duration(seconds):>13}{grams:>9.1f} g{remark}"
             for name, seconds, grams, remark in (*inside, *total, *beside)
         ]
-        groups = ((plate.name, plate.measurements) for plate in self.plates)
-        lines += ["", *table(groups, "Plate"), ""]
-        return "\n".join([*lines, wrapped(self.verdict, columns)])
+        if verbose:
+            lines += ["", *table(((p.name, p.measurements) for p in self.plates), "Plate")]
+        return "\n".join(lines)
 
 
 def slice_set(

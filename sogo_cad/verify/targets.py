@@ -7,7 +7,7 @@ import numpy as np
 
 from sogo_cad.geometry import Mesh
 from sogo_cad.geometry.triangles import Floats
-from sogo_cad.maker import Maker
+from sogo_cad.maker import Made, Maker
 from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.parts.pole.dimensions import PoleDimensions
 from sogo_cad.parts.token.dimensions import TokenDimensions
@@ -38,7 +38,7 @@ class Target:
     """A part. Its mesh is made when it is first needed."""
 
     def __init__(self, part: Part, maker: Maker) -> None:
-        self.part, self._maker = part, maker
+        self.part, self.design, self._maker = part, maker.design, maker
         self._outlines: dict[float, Outline] = {}
 
     @property
@@ -46,12 +46,12 @@ class Target:
         return self.part.name
 
     @property
-    def mesh(self) -> Mesh:
-        return self._maker.make(self.part).mesh
+    def made(self) -> Made:
+        return self._maker.make(self.part)
 
     @property
-    def has_supports(self) -> bool:
-        return self._maker.make(self.part).support_blocker is not None
+    def mesh(self) -> Mesh:
+        return self.made.mesh
 
     @property
     def bore(self) -> TokenDimensions | None:
@@ -63,7 +63,7 @@ class Target:
     @cached_property
     def poles(self) -> Poles | None:
         """Wherever the mesh ends in a pole's round tip."""
-        size = self._maker.design.dimensions
+        size = self.design.dimensions
         pole = size.coupon.pole if self.part.group == "coupon" else size.pole
         top = self.mesh.extents[2]
         if self.bore or top < pole.height - 0.01:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sogo_cad.geometry.triangles import Floats, Indices
+from sogo_cad.geometry.triangles import Floats
 from sogo_cad.parts.pole.dimensions import PoleDimensions
 from sogo_cad.parts.thread.profile import ThreadProfile
 from sogo_cad.parts.token.dimensions import SEAT_WIDTH, TokenDimensions
@@ -18,6 +18,7 @@ from sogo_cad.verify.toolpaths import (
     between,
     distances,
     layer_at,
+    least_by,
     required,
     to_segments,
     within,
@@ -44,14 +45,14 @@ def bore_outline(walls: Moves, axis: Floats, size: TokenDimensions) -> Moves:
     limit = np.maximum(widest, size.bore.major_radius) + 0.2
     edges = distances(near) - near.width / 2
     # Where lines are wide, that leaves some of the outside in. It lies behind the grooves.
-    teeth, layer = _least_by_layer(edges, near.z)
+    teeth, layer = least_by(edges, near.z)
     in_thread = edges < teeth[layer] + size.bore.depth + 0.2
     return required(near[in_thread & (edges - near.width / 2 < limit)])
 
 
-def find_bore(walls: Moves, size: TokenDimensions) -> Floats | None:
-    """The axis of our thread in a token of any shape. Its round mouth gives it away."""
-    top = layer_at(walls, math.inf)
+def find_bores(walls: Moves, size: TokenDimensions) -> list[Floats]:
+    """The axes of our thread in tokens of any shape. Its round mouth gives it away."""
+    top, axes = layer_at(walls, math.inf), list[Floats]()
     breaks = np.flatnonzero(np.hypot(*(top.start[1:] - top.end[:-1]).T) > 0.01) + 1
     for loop in np.split(top.end, breaks)[:100]:
         if len(loop) < 12:
@@ -62,14 +63,16 @@ def find_bore(walls: Moves, size: TokenDimensions) -> Floats | None:
         radii = np.hypot(*(loop - axis).T)
         if np.ptp(radii) > 0.2 or abs(radii.mean() - size.mouth_radius) > 0.8:
             continue
+        if any(math.dist(axis, known) < 1 for known in axes):
+            continue
         try:
             bore = middle_of(bore_outline(walls, axis, size))
         except NotPrinted:
             continue
         # A plain hole has no lobes, and a full thread's are about two thirds of its depth.
         if np.median(np.abs(_lobes(bore, size.pole.starts)[1])) > 0.3 * size.pole.depth:
-            return np.asarray(axis)
-    return None
+            axes.append(axis)
+    return axes
 
 
 def middle_of(outline: Moves) -> Moves:
@@ -91,15 +94,7 @@ def pole_diameter(pole: Moves) -> float:
 
 
 def _median_of_least(values: Floats, z: Floats) -> float:
-    return float(np.median(_least_by_layer(values, z)[0]))
-
-
-def _least_by_layer(values: Floats, z: Floats) -> tuple[Floats, Indices]:
-    """The least value of each layer, and the layer of each value."""
-    heights, layer = np.unique(z, return_inverse=True)
-    least = np.full(len(heights), np.inf)
-    np.minimum.at(least, layer, values)
-    return least, layer
+    return float(np.median(least_by(values, z)[0]))
 
 
 def lead(outline: Moves, starts: int) -> float:
@@ -150,6 +145,7 @@ def exact_outline(thread: ThreadProfile, bottom: float, top: float) -> Moves:
         width=np.zeros(count),
         height=np.full(count, tops[1] - tops[0]),
         feed=np.zeros(count),
+        state=np.zeros(count, np.int64),
     )
 
 

@@ -1,8 +1,11 @@
 """Distances and sizes of toolpaths."""
 
-import numpy as np
+from typing import Any
 
-from sogo_cad.geometry.triangles import Floats
+import numpy as np
+from numpy.typing import NDArray
+
+from sogo_cad.geometry.triangles import Floats, Indices
 from sogo_cad.slicers.moves import Moves
 
 
@@ -33,6 +36,14 @@ def between(moves: Moves, bottom: float, top: float) -> Moves:
     """The layers whose middles lie between these heights."""
     middles = moves.z - moves.height / 2
     return moves[(middles > bottom) & (middles < top)]
+
+
+def least_by(values: NDArray[Any], keys: NDArray[Any]) -> tuple[Floats, Indices]:
+    """The least value for each key, such as a layer's height, and the index of each value's key."""
+    distinct, index = np.unique(keys, return_inverse=True)
+    least = np.full(len(distinct), np.inf)
+    np.minimum.at(least, index, values)
+    return least, index
 
 
 def distances(moves: Moves) -> Floats:

@@ -1,7 +1,9 @@
 """`verify`: whether the parts in any slicer's G-code will fit."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,20 +11,23 @@ from typing import Any
 from sogo_cad import preflight
 from sogo_cad.design import Design, paths
 from sogo_cad.geometry import Cache
-from sogo_cad.maker import Maker
+from sogo_cad.maker import Maker, part_inputs
 from sogo_cad.parameters.printer import DENSITY
+from sogo_cad.parts.coupon import record
 from sogo_cad.problems import InputError, Problem
 from sogo_cad.slicers.print_files import plates_in, read_printout
 from sogo_cad.slicers.printout import Printout
-from sogo_cad.verify import measurement
-from sogo_cad.verify.findings import OTHER_DESIGN, Finding, findings, judge_layers
+from sogo_cad.verify.findings import OTHER_DESIGN, findings, judge_layers
 from sogo_cad.verify.gauge import Measured
 from sogo_cad.verify.inspection import Inspection, inspect, try_poles, try_token
-from sogo_cad.verify.measurement import duration, wrapped
+from sogo_cad.verify.measurement import Finding, duration, table, wrapped
 from sogo_cad.verify.picture import token_on_pole
 from sogo_cad.verify.targets import Target
 
-SOUND = "The parts are sliced as designed, so they should fit."
+SOUND = "Ready to print: the parts are sliced as designed, so they should fit."
+RING_NAME = re.compile(rb"coupon.ring.([0-9])[._]([0-9]{2})")  # in a slicer's label for an object
+MAX_NAMED_RINGS = 10
+_SHAPING = [key for key in record.TESTED if not key.startswith("printer.")]
 
 
 @dataclass(frozen=True)
@@ -78,13 +83,29 @@ class Verification:
         return [finding for plate in self.plates for finding in plate.findings]
 
     @property
+    def reasons(self) -> list[Problem]:
+        """The findings in words. Each names its plate if there are several."""
+        found = []
+        for plate in self.plates:
+            where = f"{plate.name}: " if len(self.plates) > 1 else ""
+            found += [f.message.replaced(cause=where + f.message.cause) for f in plate.findings]
+        return found
+
+    @property
     def ok(self) -> bool:
         return not self.findings
 
     @property
     def verdict(self) -> str:
         faulty = ", ".join(plate.name for plate in self.plates if plate.findings)
-        return f"Do not print {faulty}." if faulty else SOUND
+        if faulty:
+            return f"Do not print {faulty}."
+        if others := sum(plate.inspection.other_objects for plate in self.plates):
+            return (
+                f"The parts that were found should fit, but {others} more could not be checked. "
+                "If they are this set's, look at them in your slicer before you print."
+            )
+        return SOUND
 
     @property
     def seconds(self) -> int:
@@ -104,21 +125,18 @@ class Verification:
             "warnings": list(self.warnings),
         }
 
-    def text(self, columns: int = 100) -> str:
-        lines = []
+    def text(self, columns: int = 100, verbose: bool = False) -> str:
+        """The verdict, what to do about it, and then what the files hold."""
+        lines = [wrapped(self.verdict + ("" if self.ok else " Mend this first:"), columns)]
+        lines += [wrapped(f"- {reason}", columns, "  ") for reason in self.reasons]
+        lines.append("")
         for plate in self.plates:
-            lines.append(wrapped(plate.summary, columns))
-            if parts := [
-                (plate.inspection.label(p), p.measurements) for p in plate.inspection.parts
-            ]:
-                lines += [f"  {line}" for line in measurement.table(parts, "Part")]
-            lines.append("")
+            lines.append(wrapped(plate.summary, columns, "  "))
+            parts = [(plate.inspection.label(p), p.measurements) for p in plate.inspection.parts]
+            if verbose and parts:
+                lines += [f"  {line}" for line in table(parts, "Part")]
         if len(self.plates) > 1:
             lines.append(f"In all: {duration(self.seconds)}, {self.grams:.1f} g")
-        lines.append(wrapped(self.verdict, columns))
-        for plate in self.plates:
-            where = f"{plate.name}, " if len(self.plates) > 1 else ""
-            lines += [wrapped(f"- {where}{found}", columns, "  ") for found in plate.findings]
         return "\n".join(lines)
 
 
@@ -132,18 +150,17 @@ def verify(
     """Raises InputError for a file that is no G-code, or that holds none of the design's parts."""
     design, warnings = preflight.resolved(design.changed(paths.PARTS_ALONE), allow_code)
     maker = Maker(design, Cache.usual())
-    printed = {part.name: part for part in maker.parts if part.plate}
-    targets = [Target(part, maker) for part in printed.values()]
+    targets = _targets(maker)
     plates: list[VerifiedPlate] = []
     for path in map(Path, files):
         progress(f"Reading {path}")
-        plates += _plates_of(path, design, targets)
+        plates += _plates_of(path, maker, targets)
 
     parts = [part for plate in plates for part in plate.inspection.parts]
     for part in parts:
         try_poles(part, design)
     # A faulty pole would put its own fault on every token.
-    sound = [part for part in parts if part.poles and not part.failures]
+    sound = [part for part in parts if part.poles and not part.failures and not part.faults]
     poles = max(sound, key=lambda part: part.poles[0].z.max(), default=None)
     for part in parts:
         try_token(part, poles, design)
@@ -155,18 +172,49 @@ def verify(
     return Verification(tuple(plates), tuple(dict.fromkeys(warnings)), picture)
 
 
-def _plates_of(path: Path, design: Design, targets: list[Target]) -> list[VerifiedPlate]:
-    plates = []
+def _targets(maker: Maker) -> list[Target]:
+    printed = {part.name: part for part in maker.parts if part.plate}
+    return [Target(part, maker) for part in printed.values()]
+
+
+def _earlier_targets(maker: Maker, gcode: bytes) -> list[Target]:
+    """The parts from before the design's calibration, and the rings that the G-code names."""
+    design = maker.design
+    rings = sorted({float(b".".join(digits)) for digits in RING_NAME.findall(gcode)})
+    coupons: list[dict[str, Any]] = [{"thread.clearance": ring} for ring in rings[:MAX_NAMED_RINGS]]
+    found = []
+    if design.calibration:
+        found += _targets(Maker(design.uncalibrated(), maker.cache))
+        coupons.append({key: v for key, v in design.calibration.coupon.items() if key in _SHAPING})
+    for values in coupons:
+        with suppress(InputError):  # no such coupon can exist with the design's other sizes
+            then = Maker(design.uncalibrated().changed(values), maker.cache)
+            found += [
+                target
+                for target in _targets(then)
+                if target.part.purpose == "test"
+                if len(values) > 1 or (target.bore and target.bore.clearance in rings)
+            ]
+    known, new = [part_inputs(part) for part in maker.parts], []
+    for target in found:
+        if (inputs := part_inputs(target.part)) not in known:
+            known.append(inputs)
+            new.append(target)
+    return new
+
+
+def _plates_of(path: Path, maker: Maker, targets: list[Target]) -> list[VerifiedPlate]:
+    plates, design = [], maker.design
     for name, gcode in plates_in(path):
         try:
-            printout = read_printout(gcode)
+            printout, earlier = read_printout(gcode), _earlier_targets(maker, gcode)
             del gcode  # measuring a large plate needs the memory
-            inspection = inspect(printout, design, targets)
+            inspection = inspect(printout, design, targets, earlier)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         grams = _grams(printout, inspection.parts, design)
         plates.append(VerifiedPlate(name, inspection, printout.seconds, grams))
-    if not any(plate.inspection.parts for plate in plates):
+    if not any(plate.inspection.parts or plate.inspection.faults for plate in plates):
         others = sum(plate.inspection.other_objects for plate in plates)
         cause = (
             f"{path} is G-code from {plates[0].inspection.settings.slicer}, but holds none of this "
@@ -187,14 +235,17 @@ def _grams(printout: Printout, parts: list[Measured], design: Design) -> float |
 
 def _cautions(inspection: Inspection) -> Iterable[str]:
     """What differs from the design, or was not checked, but is no reason not to print."""
-    if inspection.cooled:
-        yield "The slicer makes up for the filament's shrinkage. Sizes are those after cooling."
-    if not inspection.parts:
+    yield from inspection.warnings
+    if not inspection.parts and not inspection.faults:
         yield "This plate holds none of the design's parts."
-    elif inspection.other_objects:
+    elif inspection.other_objects and not inspection.faults:
         yield f"{inspection.other_objects} of its objects are not this design's, and not checked."
     for part in inspection.parts:
-        if part.match is None and part.token:
+        if part.faults or any(fault.distorts for fault in inspection.faults):
+            continue
+        if part.is_earlier and part.match and part.match.target.part.purpose == "test":
+            yield "This is an earlier coupon, and not the one that the design has now."
+        elif part.match is None and part.token:
             yield "A token has a shape that the design lacks. Only thread and height are checked."
         elif part.is_other_model and not part.failures:
             yield f"The {part.name} is not quite this design's model, but it fits the same."

@@ -54,11 +54,12 @@ def quick_seams(monkeypatch):
 
 def test_without_a_profile_no_gcode_is_left(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    assert main(["slice", *SMALL, *LOW, "--only", "tokens", "--token", "nut", "--out", "out"]) == 0
+    words = ["--only", "tokens", "--token", "nut", "--out", "out", "--verbose"]
+    assert main(["slice", *SMALL, *LOW, *words]) == 0
     printed = capsys.readouterr()
     assert "Slicing tokens-2-nut" in printed.err
-    for words in ("In all", "height of a stack", "36.00 mm", "no G-code is kept"):
-        assert words in printed.out
+    for words in ("should fit", "In all", "height of a stack", "36.00 mm", "no G-code is kept"):
+        assert words in " ".join(printed.out.split())
     assert list(tmp_path.iterdir()) == []
 
 

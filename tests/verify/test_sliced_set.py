@@ -63,7 +63,7 @@ def laid_out():
 
 def test_every_3mf_for_prusaslicer_slices_as_designed(sliced):
     assert set(sliced.gcode) == {"coupon", "board", "case", *TOKENS}
-    assert sliced.report.ok, sliced.report.table()
+    assert sliced.report.ok, sliced.report.text()
     assert not sliced.report.warnings
 
 

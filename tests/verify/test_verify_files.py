@@ -12,12 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from manifold3d import Manifold
 from meshes import part_mesh
 from PIL import Image
 from planted import DESIGN, FLAGS, causes, figures, moved, verified
+from spoiling import mapped
 
 from sogo_cad import build
 from sogo_cad.cli import main
+from sogo_cad.geometry import Mesh
 from sogo_cad.problems import InputError
 from sogo_cad.slicers import gcode
 from sogo_cad.slicers import print_files as files
@@ -66,11 +69,6 @@ def archive(members):
         for name, data in members.items():
             zipped.writestr(name, data)
     return buffer.getvalue()
-
-
-def mapped(text, axis, change):
-    pattern = rb"(?m)^(G1 [^;\n]*?" + axis + rb")([0-9.]+)"
-    return re.sub(pattern, lambda word: word[1] + b"%.3f" % change(float(word[2])), text)
 
 
 def mirrored(text):
@@ -126,8 +124,9 @@ def test_the_design_is_the_last_builds_unless_config_names_one(capsys, one_token
     assert compared_with("--config", "sogo.toml") == "sogo.toml"
 
 
-def test_every_plate_of_an_archive_is_judged(capsys, one_token):
-    plates = {10: mirrored(one_token), 2: one_token, 3: mapped(one_token, b"Y", lambda y: 3 * y)}
+def test_every_plate_of_an_archive_is_judged(capsys, one_token, prusa):
+    block = prusa.meshes([Mesh.of(Manifold.cube((9, 9, 2)))])
+    plates = {10: mirrored(one_token), 2: one_token, 3: block}
     data = archive({f"Metadata/plate_{n}.gcode": as_bambu(text) for n, text in plates.items()})
     status, out, err = run(capsys, data, "--json", *FLAGS, name="set.gcode.3mf")
     result = json.loads(out)
@@ -138,6 +137,7 @@ def test_every_plate_of_an_archive_is_judged(capsys, one_token):
         ("set.gcode.3mf, plate 10", False, 1),
     ]
     assert "plate 3: This plate holds none" in err
+    assert result["verdict"] == "Do not print set.gcode.3mf, plate 10."
     assert (result["seconds"], result["grams"]) == (3 * 3725, 7.5)
     assert {plate["slicer"] for plate in result["plates"]} == {"Bambu Studio"}
 
@@ -226,7 +226,7 @@ def test_gcode_that_ends_early_or_leaves_the_bed_is_a_finding(one_token):
         (b"solid cube\nfacet normal 0 0 1\n", "not G-code"),
         (b"G28\nG1 X1 Y1 E1\n", "lacks the comments"),
         (b";TYPE:External perimeter\nG1 X1 E1\n", "lacks the comments"),
-        (b";LAYER:0\n;TYPE:WALL-OUTER\nG1 X1 Z1 E1\n", "none of this design's parts"),
+        (b";LAYER:0\n;TYPE:WALL-OUTER\nG1 X1 Z1 E1\nM104 S0\n", "none of this design's parts"),
         (b";TYPE:WALL-OUTER\nG1 X99999999 E1\n", "damaged"),
         (archive({"3D/3dmodel.model": b"<model/>"}), "with no G-code"),
         (archive({f"{n}.gcode": b"" for n in range(37)}), "more than 36 plates"),

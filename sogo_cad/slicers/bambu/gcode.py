@@ -2,15 +2,18 @@
 
 import math
 
-from sogo_cad.slicers.gcode import Comments, read_moves
+from sogo_cad.slicers.firmware import MAX_TOOL
+from sogo_cad.slicers.gcode import Comments, read_program
 from sogo_cad.slicers.moves import Feature
 from sogo_cad.slicers.printout import (
     Control,
     Controls,
+    Filament,
     Pattern,
     Printout,
     StatedSettings,
     ends,
+    entry,
     first_number,
     is_on,
     listed,
@@ -36,10 +39,13 @@ FEATURES = {
     b"Support transition": Feature.SUPPORT,
     b"Prime tower": Feature.WIPE_TOWER,
 }
+_ENDINGS = (b"; EXECUTABLE_BLOCK_END", b"; filament used")
 FOR_BAMBU_PRINTERS = Comments(
-    b"; CHANGE_LAYER", b"; FEATURE: ", FEATURES, b"; LINE_WIDTH: ", b"; LAYER_HEIGHT: "
+    b"; CHANGE_LAYER", b"; FEATURE: ", FEATURES, b"; LINE_WIDTH: ", b"; LAYER_HEIGHT: ", _ENDINGS
 )
-FOR_OTHER_PRINTERS = Comments(b";LAYER_CHANGE", b";TYPE:", FEATURES, b";WIDTH:", b";HEIGHT:")
+FOR_OTHER_PRINTERS = Comments(
+    b";LAYER_CHANGE", b";TYPE:", FEATURES, b";WIDTH:", b";HEIGHT:", _ENDINGS
+)
 
 _SHRINKAGE = ("filament_shrink", "filament_shrinkage_compensation_z")
 CONTROLS: Controls = {
@@ -72,6 +78,13 @@ CONTROLS: Controls = {
     ),
     Control.SKIRT: ("Others > Skirt loops and Brim width",),
     Control.TOWER: ("the prime tower",),
+    Control.VASE: ("Others > Spiral vase",),
+    Control.SKINS: ("Strength > Top shell layers and Bottom shell layers",),
+    Control.FLOW: ("the filament's Flow ratio", "filament_flow_ratio", "print_flow_ratio"),
+    Control.TEMPERATURE: ("the filament's Print temperature",),
+    Control.Z_OFFSET: ("the printer's Z offset", "z_offset"),
+    Control.CUSTOM_CODE: ("the printer's Machine G-code, and any post-processing script",),
+    Control.SWAP: ("Add Pause or Change Filament, on the preview's layer slider",),
 }
 _PATTERNS = {
     **dict.fromkeys(("zig-zag", "rectilinear", "alignedrectilinear", "line"), Pattern.LINES),
@@ -97,8 +110,10 @@ def read(gcode: bytes) -> Printout:
     grams = after("; total filament weight [g] :") or after("; filament used [g] =")
     # Bambu Studio labels the volume as cm^3, but it is in mm³.
     volume = sum(numbers(after("; total filament volume [cm^3] :"))) / 1000
+    used = numbers(after("\n; filament:"))  # the slots, from 1
+    tool = int(min(max(used[0] - 1, 0), MAX_TOOL)) if len(used) == 1 else 0
     return Printout(
-        read_moves(gcode, comments),
+        read_program(gcode, comments, tool),
         _settings("Bambu Studio" if "; BambuStudio" in text else "OrcaSlicer", values),
         seconds_in(time),
         sum(numbers(grams)) or None,
@@ -107,23 +122,34 @@ def read(gcode: bytes) -> Printout:
 
 
 def _settings(slicer: str, values: dict[str, str]) -> StatedSettings:
-    def number(key: str, default: float) -> float:
-        return first_number(values.get(key, ""), default) or default
-
     # A filament that does not shrink is given as 100 %.
     changed = values | {k: "" for k in _SHRINKAGE if set(numbers(values.get(k, ""))) == {100}}
-    across, upwards = (100 / number(key, 100) for key in _SHRINKAGE)
-    flow = number("filament_flow_ratio", 1) * number("print_flow_ratio", 1)
+    count = min(max(len(numbers(values.get("filament_diameter", ""))), 1), MAX_TOOL + 1)
     return StatedSettings(
         slicer,
         CONTROLS,
         changed,
-        volume_per_feed=math.pi / 4 * number("filament_diameter", 1.75) ** 2 / max(flow, 0.1),
+        tuple(_filament(values, tool) for tool in range(count)),
         pattern=_PATTERNS.get(values.get("sparse_infill_pattern", ""), Pattern.UNKNOWN),
         infill_angle=first_number(values.get("infill_direction", ""), 45),
         combined_infill=is_on(values.get("infill_combination", "")),
         xy_moves_holes=False,
         bed=points(values.get("printable_area", "")),
         extruder_offset=next(iter(points(values.get("extruder_offset", ""))), (0, 0)),
-        enlargement=(across, upwards),
+        z_offset=first_number(values.get("z_offset", ""), 0),
+    )
+
+
+def _filament(values: dict[str, str], tool: int) -> Filament:
+    def number(key: str, default: float) -> float:
+        value = first_number(entry(values.get(key, ""), tool), default)
+        return value if value >= 0.01 else default
+
+    across, upwards = (100 / number(key, 100) for key in _SHRINKAGE)
+    return Filament(
+        math.pi / 4 * number("filament_diameter", 1.75) ** 2,
+        number("filament_flow_ratio", 1) * number("print_flow_ratio", 1),
+        (across, upwards),
+        entry(values.get("filament_type", ""), tool),
+        number("nozzle_temperature", 0) or None,
     )

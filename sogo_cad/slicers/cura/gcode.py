@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sogo_cad.slicers.gcode import Comments, read_moves
+from sogo_cad.slicers.gcode import Comments, read_program
 from sogo_cad.slicers.moves import Feature, Moves
 from sogo_cad.slicers.printout import (
     Control,
     Controls,
+    Filament,
     Pattern,
     Printout,
     StatedSettings,
@@ -32,6 +33,7 @@ COMMENTS = Comments(
         b"SUPPORT-INTERFACE": Feature.SUPPORT,
         b"PRIME-TOWER": Feature.WIPE_TOWER,
     },
+    endings=(b";End of Gcode",),
 )
 CONTROLS: Controls = {
     Control.MIRROR: ("the Mirror tool",),
@@ -62,12 +64,20 @@ CONTROLS: Controls = {
     ),
     Control.SKIRT: ("Build Plate Adhesion",),
     Control.TOWER: ("the prime tower",),
+    Control.VASE: ("Special Modes > Spiralize Outer Contour",),
+    Control.SKINS: ("Top/Bottom > Top Layers and Bottom Layers",),
+    Control.FLOW: ("Material > Flow", "material_flow"),
+    Control.TEMPERATURE: ("Material > Printing Temperature and Build Plate Temperature",),
+    Control.Z_OFFSET: ("the Z Offset plugin",),
+    Control.CUSTOM_CODE: ("Machine Settings > Start G-code, and Extensions > Post Processing",),
+    Control.SWAP: ("Extensions > Post Processing > Filament Change",),
 }
 _PATTERNS = {"lines": Pattern.LINES, "zigzag": Pattern.LINES, "grid": Pattern.GRID}
 # mm³ for a unit of E: the two sizes of filament, and printers that count in mm³.
 _FEED_VOLUMES = (math.pi / 4 * 1.75**2, math.pi / 4 * 2.85**2, 1.0)
 # UltiMaker's profiles make up for shrinkage with 100.2 to 100.5 %, which the G-code does not state.
 ULTIMAKER_SCALE = 100.4
+MAX_FIRST_LAYER = 0.55  # mm
 
 
 def wrote(gcode: bytes) -> bool:
@@ -79,7 +89,8 @@ def read(gcode: bytes) -> Printout:
     text = ends(gcode)
     values = _changed_settings(text)
     raft_layers = gcode.count(b";LAYER:-", 0, max(gcode.find(b";LAYER:0"), 0))
-    moves = _with_heights(read_moves(gcode, COMMENTS), raft_layers)
+    program = read_program(gcode, COMMENTS)
+    moves = _with_heights(program.moves, raft_layers)
     # Cura's lines are rectangles in section.
     section = moves.feed / np.maximum(moves.lengths * moves.height, 1e-9)
     outer = section[moves.feature == Feature.OUTER_WALL]
@@ -92,23 +103,25 @@ def read(gcode: bytes) -> Printout:
     across = upwards = first_number(values.get("material_shrinkage_percentage", ""), 100)
     if across == 100 and ";target_machine.name:ultimaker" in text.lower():
         across = ULTIMAKER_SCALE
+    enlargement = (
+        first_number(values.get("material_shrinkage_percentage_xy", ""), across) / 100,
+        first_number(values.get("material_shrinkage_percentage_z", ""), upwards) / 100,
+    )
     settings = StatedSettings(
         "Cura",
         CONTROLS,
         values,
-        volume_per_feed=volume / flow,
+        (Filament(volume, flow, enlargement),),
         pattern=_PATTERNS.get(values.get("infill_pattern", ""), Pattern.UNKNOWN),
         combined_infill=is_on(values.get("infill_sparse_thickness", "")),
         round_lines=False,
-        enlargement=(
-            first_number(values.get("material_shrinkage_percentage_xy", ""), across) / 100,
-            first_number(values.get("material_shrinkage_percentage_z", ""), upwards) / 100,
-        ),
+        states_widths=False,
     )
     # The totals in the header are placeholders unless Cura's window has filled them in.
     times = re.findall(r";TIME_ELAPSED:([0-9]{1,9})", text)
     seconds = int(times[-1]) if times else None
-    return Printout(moves, settings, seconds, None, float(moves.feed.sum()) * volume / 1000)
+    total = float(moves.feed.sum()) * volume / 1000
+    return Printout(replace(program, moves=moves), settings, seconds, None, total)
 
 
 def _feed_volume(moves: Moves) -> float:
@@ -140,13 +153,20 @@ def _changed_settings(footer: str) -> dict[str, str]:
 
 
 def _with_heights(moves: Moves, raft_layers: int) -> Moves:
-    """Each layer is as high as its step from the one before."""
+    """Each layer is as high as its step from the one before, unless that step is out of line."""
     numbers, index = np.unique(moves.layer, return_inverse=True)
     tops = np.zeros(len(numbers))
     np.maximum.at(tops, index, np.where(moves.feature == Feature.CUSTOM, 0, moves.z))
     steps = np.diff(tops, prepend=0)
     heights = np.where(steps > 0, steps, tops)  # one at a time, each part starts from the bed
     first = int(np.searchsorted(numbers, raft_layers + 1))
+    if len(numbers) > first + 2:
+        padded = np.pad(heights[first:], 3, "reflect")
+        usual = np.median(np.lib.stride_tricks.sliding_window_view(padded, 7), axis=1)
+        is_odd = (heights[first:] > 1.6 * usual) | (heights[first:] < 0.4 * usual)
+        is_start = heights[first:] == tops[first:]  # a first layer may well be thicker
+        is_odd &= ~is_start | (heights[first:] > MAX_FIRST_LAYER)
+        heights[first:] = np.where(is_odd, usual, heights[first:])
     if raft_layers and first + 2 < len(numbers):
         # The first layer is dropped from above the raft, and the second is pressed into it.
         heights[first + 1] = heights[first + 2]

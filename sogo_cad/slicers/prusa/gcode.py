@@ -2,16 +2,19 @@
 
 import math
 
-from sogo_cad.slicers.config import SettingsError, read_points
-from sogo_cad.slicers.gcode import Comments, read_moves
+from sogo_cad.slicers.config import SettingsError, read_number, read_points
+from sogo_cad.slicers.firmware import MAX_TOOL
+from sogo_cad.slicers.gcode import Comments, read_program
 from sogo_cad.slicers.moves import Feature
 from sogo_cad.slicers.printout import (
     Control,
     Controls,
+    Filament,
     Pattern,
     Printout,
     StatedSettings,
     ends,
+    entry,
     listed,
     numbers,
     seconds_in,
@@ -36,6 +39,7 @@ COMMENTS = Comments(
     },
     b";WIDTH:",
     b";HEIGHT:",
+    (b"; filament used", b"; prusaslicer_config"),
 )
 
 _SHRINKAGE = ("filament_shrinkage_compensation_xy", "filament_shrinkage_compensation_z")
@@ -74,6 +78,13 @@ CONTROLS: Controls = {
     ),
     Control.SKIRT: ("Print Settings > Skirt and brim", "min_skirt_length", "brim_width"),
     Control.TOWER: ("the wipe tower", "wipe_tower"),
+    Control.VASE: ("Print Settings > Layers and perimeters > Spiral vase",),
+    Control.SKINS: ("Print Settings > Layers and perimeters > Solid layers",),
+    Control.FLOW: ("Filaments > Extrusion multiplier", "extrusion_multiplier"),
+    Control.TEMPERATURE: ("Filaments > Temperature",),
+    Control.Z_OFFSET: ("Printers > General > Z offset", "z_offset"),
+    Control.CUSTOM_CODE: ("Printers > Custom G-code, and any post-processing script",),
+    Control.SWAP: ("Add color change, on the preview's layer slider",),
 }
 _PATTERNS = {
     **dict.fromkeys(("rectilinear", "alignedrectilinear", "line", "zigzag"), Pattern.LINES),
@@ -95,26 +106,39 @@ def read(gcode: bytes) -> Printout:
         settings = stated_settings(PrusaConfig({}))
     grams, volume = (numbers(values.get(f"filament used [{unit}]", "")) for unit in ("g", "cm3"))
     seconds = seconds_in(values.get("estimated printing time (normal mode)", ""))
-    moves = read_moves(gcode, COMMENTS)
-    return Printout(moves, settings, seconds, sum(grams) or None, sum(volume) or None)
+    program = read_program(gcode, COMMENTS)
+    return Printout(program, settings, seconds, sum(grams) or None, sum(volume) or None)
 
 
 def stated_settings(config: PrusaConfig) -> StatedSettings:
     """Raises SettingsError."""
-    area = math.pi / 4 * config.amount("filament_diameter", 1.75, "infill") ** 2
-    # The multiplier only evens out the flow, so it is not counted as plastic.
-    multiplier = max(config.amount("extrusion_multiplier", 1, "infill"), 0.1)
-    across, upwards = (100 / max(100 - config.amount(key, 0), 1) for key in _SHRINKAGE)
+    count = min(max(len(config.entries("filament_diameter")), 1), MAX_TOOL + 1)
     (offset,) = read_points("extruder_offset", config.entry("extruder_offset").strip() or "0x0")
     return StatedSettings(
         "PrusaSlicer",
         CONTROLS,
         {key: config.text(key) for key in config.values},
-        volume_per_feed=(1 if config.is_on("use_volumetric_e") else area) / multiplier,
+        tuple(_filament(config, tool) for tool in range(count)),
         pattern=_PATTERNS.get(config.entry("fill_pattern"), Pattern.OTHER),
         infill_angle=config.amount("fill_angle", 45),
         combined_infill=config.amount("infill_every_layers", 1) > 1,
         bed=tuple(config.outline),
         extruder_offset=offset,
-        enlargement=(across, upwards),
+        z_offset=config.amount("z_offset", 0),
+    )
+
+
+def _filament(config: PrusaConfig, tool: int) -> Filament:
+    def number(key: str, default: float) -> float:
+        text = entry(config.text(key), tool).removesuffix("%")
+        return read_number(key, text) if text else default
+
+    area = math.pi / 4 * max(number("filament_diameter", 1.75), 0.1) ** 2
+    across, upwards = (100 / max(100 - number(key, 0), 1) for key in _SHRINKAGE)
+    return Filament(
+        1 if config.is_on("use_volumetric_e") else area,
+        max(number("extrusion_multiplier", 1), 0.1),
+        (across, upwards),
+        entry(config.text("filament_type"), tool),
+        number("temperature", 0) or None,
     )
