@@ -247,7 +247,11 @@ def _stack(island: Island, height: float, tokens: int) -> Measurement:
                 "stack-height", tokens * island.height, tokens * sliced, HEIGHT_TOLERANCE
             )
     last = min(float(np.diff(island.tops)[-3:].max()), 1)
-    tolerance = tokens * last / 2 + HEIGHT_TOLERANCE
+    # Cura's adaptive layers end where the thickest of them would no longer fit.
+    slack = (
+        last / 2 if island.has_even_layers else max(last / 2, 0.75 * _thickest_layer(island.walls))
+    )
+    tolerance = tokens * slack + HEIGHT_TOLERANCE
     return Measurement("stack-height", tokens * island.height, tokens * height, tolerance)
 
 

@@ -83,15 +83,6 @@ class Verification:
         return [finding for plate in self.plates for finding in plate.findings]
 
     @property
-    def reasons(self) -> list[Problem]:
-        """The findings in words. Each names its plate if there are several."""
-        found = []
-        for plate in self.plates:
-            where = f"{plate.name}: " if len(self.plates) > 1 else ""
-            found += [f.message.replaced(cause=where + f.message.cause) for f in plate.findings]
-        return found
-
-    @property
     def ok(self) -> bool:
         return not self.findings
 
@@ -128,7 +119,9 @@ class Verification:
     def text(self, columns: int = 100, verbose: bool = False) -> str:
         """The verdict, what to do about it, and then what the files hold."""
         lines = [wrapped(self.verdict + ("" if self.ok else " Mend this first:"), columns)]
-        lines += [wrapped(f"- {reason}", columns, "  ") for reason in self.reasons]
+        for plate in self.plates:
+            where = f"{plate.name}: " if len(self.plates) > 1 else ""
+            lines += [wrapped(f"- {where}{found}", columns, "  ") for found in plate.findings]
         lines.append("")
         for plate in self.plates:
             lines.append(wrapped(plate.summary, columns, "  "))

@@ -93,7 +93,10 @@ def first_layer_rings(moves):
     moves = moves[moves.feature != Feature.CUSTOM]
     first = moves[moves.z == moves.z.min()]
     lines = shapely.linestrings(np.stack([first.start, first.end], axis=1))
-    plastic = shapely.union_all(shapely.buffer(lines, first.width / 2, quad_segs=3))
+    paths = {w: shapely.multilinestrings(lines[first.width == w]) for w in np.unique(first.width)}
+    plastic = shapely.union_all(
+        [shapely.line_merge(path).buffer(width / 2, quad_segs=3) for width, path in paths.items()]
+    )
     widths = []
     for island in shapely.get_parts(plastic):
         holes = [shapely.Polygon(ring) for ring in island.interiors]

@@ -87,6 +87,8 @@ def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(c
         filament_diameter=2.85,
         filament_density=1.1,
         filament_type="ASA",
+        temperature=250,
+        first_layer_temperature=250,
         fill_pattern="cubic",
         raft_layers=2,
         brim_width=2,

@@ -46,7 +46,7 @@ BAMBU_HEADER = b"""; BambuStudio 02.05.00.66
 
 
 def as_orca(prusa):
-    """PrusaSlicer's moves under OrcaSlicer's comments. Neither it nor Bambu Studio runs here."""
+    """PrusaSlicer's moves under OrcaSlicer's comments. The tests run neither it nor Bambu Studio."""
     body = prusa.partition(b"; prusaslicer_config")[0]
     return re.sub(rb"(?<=;TYPE:).*", lambda name: FEATURES.get(name[0], name[0]), body)
 
@@ -60,7 +60,7 @@ def as_bambu(prusa):
         (b";HEIGHT:", b"; LAYER_HEIGHT: "),
     ):
         body = body.replace(old, new)
-    return BAMBU_HEADER + body
+    return BAMBU_HEADER + body + b"; EXECUTABLE_BLOCK_END\n"
 
 
 def archive(members):
@@ -106,8 +106,14 @@ def test_sound_gcode_exits_0_with_time_filament_and_a_picture(capsys, one_token)
 def test_a_finding_exits_1_and_says_what_to_change(capsys, one_token):
     status, out, _ = run(capsys, mirrored(one_token), *FLAGS, "--picture", "layer.png")
     assert status == 1
-    for words in ("1 x token-ball", "Do not print plate.gcode", "left-handed", "Undo Mirror"):
+    assert out.split("\n")[1] == "Do not print plate.gcode. Mend this first:"
+    for words in ("1 x token-ball", "left-handed", "Undo Mirror"):
         assert words in " ".join(out.split())
+    assert "lead of the thread" not in out
+    assert (
+        "lead of the thread"
+        in run(capsys, one_token, *FLAGS, "--picture=layer.png", "--verbose")[1]
+    )
     assert sorted(path.name for path in Path().glob("[!.]*")) == ["layer.png", "plate.gcode"]
 
 
@@ -151,9 +157,10 @@ def test_every_plate_of_an_archive_is_judged(capsys, one_token, prusa):
         lambda text: archive({"/3D/model.gcode": text}),
         lambda text: text.decode().replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.decode().encode("utf-16"),
+        lambda text: gzip.compress(text.decode().encode("utf-16-le")),
         lambda text: mapped(text, b"Z", lambda z: z + 0.15),
     ],
-    ids=["orca", "bambu", "gzip", "ufp", "windows", "utf-16", "z-offset"],
+    ids=["orca", "bambu", "gzip", "ufp", "windows", "utf-16", "utf-16-gzip", "z-offset"],
 )
 def test_the_same_moves_measure_the_same_in_any_form(one_token, saved):
     (plain,), (other,) = (
@@ -196,6 +203,16 @@ def test_making_up_for_shrinkage_is_sound_within_reason(one_token, shrink, expec
         assert "filament_shrink = 99%" in result.findings[0].advice
     else:
         assert "after cooling" in result.warnings[0]
+
+
+def test_shrinkage_and_flow_are_those_of_the_filament_in_use(one_token):
+    stated = b"100%,99.4%\n; filament_diameter = 1.75,1.75\n; filament_flow_ratio = 1.5,1"
+    text = as_bambu(one_token).replace(b"100%,100%", stated)
+    for axis in (b"X", b"Y"):
+        text = mapped(text, axis, lambda value: value / 0.994)
+    for second in (b"T1\n", b"\n; filament: 2\n"):
+        assert causes(verified(second + text)) == []
+    assert causes(verified(text)) == ["scale"]
 
 
 def test_ultimakers_own_shrinkage_compensation_is_sound(cura):

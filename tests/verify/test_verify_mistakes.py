@@ -172,12 +172,20 @@ def test_screw_in_poles_with_cores_are_judged_like_fixed_ones(cura):
         assert [(f.part, f.id) for f in verified(faulty, design).findings] == expected
 
 
-def test_a_case_is_judged_with_other_lettering_too_and_when_scaled(cura):
+def test_a_case_is_judged_with_other_lettering_too_and_for_its_swap_and_scale(cura):
     gcode = cura.file(plate_3mf("cura", "case", LOW), layers=0.3)
     sound = verified(gcode, LOW)
     assert (causes(sound), sound.warnings) == ([], ())
     lettered = verified(gcode, LOW.changed({"case.text": "Mira"}))
     assert causes(lettered) == []
+    two_colours = LOW.changed({"case.accent": "red"})
+    for layer, problems in (
+        (1, []),
+        (3, ["Its colour changes after 0.9 mm, not 0.4 mm."]),
+        (999, ["It has no change of spool, so it would be of one colour."]),
+    ):
+        swapped = gcode.replace(b";LAYER:%d\n" % layer, b";LAYER:%d\nM600\n" % layer)
+        assert [found.problem for found in verified(swapped, two_colours).findings] == problems
     scaled = re.sub(rb" ([XY])([0-9.]+)", lambda m: b" %s%.3f" % (m[1], 0.99 * float(m[2])), gcode)
     small = verified(scaled, LOW)
     assert causes(small) == ["scale"]
