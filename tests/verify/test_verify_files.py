@@ -46,7 +46,7 @@ BAMBU_HEADER = b"""; BambuStudio 02.05.00.66
 
 
 def as_orca(prusa):
-    """PrusaSlicer's moves under OrcaSlicer's comments. The tests run neither it nor Bambu Studio."""
+    """PrusaSlicer's moves under OrcaSlicer's comments. Neither it nor Bambu Studio runs here."""
     body = prusa.partition(b"; prusaslicer_config")[0]
     return re.sub(rb"(?<=;TYPE:).*", lambda name: FEATURES.get(name[0], name[0]), body)
 
