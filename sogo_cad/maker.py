@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sogo_cad.design import Design
 from sogo_cad.design.refusals import Refusal
@@ -15,6 +16,7 @@ from sogo_cad.parts.recipes import inputs_of, mesh_of, model_of
 from sogo_cad.parts.thread.threaded import PartModel
 from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.parts.token.entry import TokenShape
+from sogo_cad.preflight import refuse_unclear
 from sogo_cad.problems import BuildError, InputError, Problem
 from sogo_cad.remix.token import make_token, token_part
 
@@ -97,6 +99,8 @@ class Maker:
             raise BuildError(f"With {' and '.join(edits)}, the set is broken. {error}") from None
 
     def _token(self, recipe: TokenRecipe) -> Made:
+        is_stored = self.design.format == 1 or not recipe.shape.leaves_fit_open
+        doubts = refuse_unclear(recipe.shape.path, self.cache, is_stored)
         try:
             token = make_token(recipe.shape, recipe.size, self.cache, self._progress)
         except InputError as error:
@@ -108,7 +112,7 @@ class Maker:
         return Made(
             token.mesh,
             token.notes,
-            token.warnings,
+            doubts + token.warnings,
             accent,
             token.support_blocker,
             token.body,
@@ -120,6 +124,8 @@ class Maker:
         return tuple(make_token(shape, size, self.cache).body for shape in design.tokens.shapes)
 
     def _modelled(self, part: Part, recipe: Recipe) -> Made:
+        logo = self.design.case.logo if part.name == "case" else None
+        doubts = refuse_unclear(Path(logo) if logo else None, self.cache, self.design.format == 1)
         mesh, accent = mesh_of(part.name, recipe, self.cache), None
         if part.inlay:
             inlay = mesh_of(f"{part.name}'s inlay", part.inlay.recipe, self.cache)
@@ -132,7 +138,7 @@ class Maker:
                 key, lambda: [Problem.of(w).to_data() for w in review(*recipe.inputs)]
             )
             warnings += tuple(map(Problem.of, said))
-        return Made(mesh, warnings=warnings, accent=accent)
+        return Made(mesh, warnings=doubts + warnings, accent=accent)
 
 
 def _overhang_warnings(name: str, mesh: Mesh) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -27,6 +28,16 @@ LIGHTNESS = np.array((0.3, 0.59, 0.11), np.float32)  # of red, green and blue
 PAPER = 0.94  # lightness from which a fill counts as white
 FAINT = 0.15  # opacity below which a fill is a shadow, or a frame for placing the icon
 MOSTLY_FILLS = 0.85  # of a drawing's ink, so that its strokes are no more than thin borders
+EMBEDS = b"<image"  # in a stripped SVG that holds a bitmap
+CUT_OUT = (
+    "A cut-out with transparency works: on a phone, press and hold the subject in the photo, and "
+    "save it as a PNG."
+)
+NO_SUBJECT = (
+    f"shows no subject that can be told from its background.\n{CUT_OUT} So does a photo before a "
+    "plain wall, or of a drawing on plain paper."
+)
+GUESSED = f"was cropped to what looks like its subject, so check the preview.\n{CUT_OUT}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +47,9 @@ class Picture:
     cover: Floats  # how much of each pixel the figure covers, from 0 to 1
     colors: Floats  # (rows, columns, 3) in CIELAB
     notes: tuple[str, ...] = ()
+    # Each is the rest of a sentence that starts with the file's name.
+    fault: str = ""  # why it is no more than a noisy rectangle
+    doubt: str = ""
 
     @property
     def mask(self) -> Mask:
@@ -50,6 +64,14 @@ class Picture:
         colors = self.colors[self.mask]
         apart = np.linalg.norm(colors - np.median(colors, axis=0), axis=1)
         return bool((apart > SAME_COLOR).mean() < 0.002)
+
+    @property
+    def is_blank(self) -> bool:
+        """A rectangle in one colour, in a gradient, or in a grain too fine to show."""
+        if self.mask.mean() < 0.98 or not 1 / 3 < self.aspect < 3:
+            return False
+        coarse = self.scaled(40 / max(self.cover.shape)).colors
+        return bool((raster.contrast(coarse, 2) > SAME_COLOR).mean() < 0.005)
 
     def cropped(self) -> Self:
         box = raster.bounding_box(self.cover > 0.3)
@@ -85,8 +107,22 @@ def read_picture(file: StrippedFile) -> Picture:
     if file.kind not in ("svg", "png"):
         raise UnreadableError("is not a picture.\nUse an SVG, PNG or JPEG.").about(file.path)
     with _reporting(file):
-        image = Drawing(parse(file.data)).image if file.kind == "svg" else read_bitmap(file.data)
-        return _figure_in(image)
+        return _read(file.data, file.kind)
+
+
+def fault_and_doubt(file: StrippedFile) -> tuple[str, str]:
+    if file.kind == "svg" and EMBEDS not in file.data:
+        return "", ""
+    picture = read_picture(file)
+    return picture.fault, picture.doubt
+
+
+@lru_cache(maxsize=2)  # it is asked for its faults, and then for a token or a logo
+def _read(data: bytes, kind: str) -> Picture:
+    if kind == "png":
+        return _figure_in_bitmap(read_bitmap(data))
+    image = Drawing(parse(data)).image
+    return _figure_in_bitmap(image) if EMBEDS in data else _figure_in(image)
 
 
 def read_outline(file: StrippedFile) -> tuple[CrossSection, tuple[str, ...]]:
@@ -152,6 +188,27 @@ def _cover(strength: Floats, least: float) -> Floats:
     cover = inside.astype(strength.dtype)
     cover[edge] = strength[edge] / around[edge].max(axis=(1, 2))
     return cover
+
+
+def _figure_in_bitmap(image: Image.Image) -> Picture:
+    """Art from a computer is taken as it is. What a camera saw must be cleaned first."""
+    if min(image.size) < 100 or np.mean(np.asarray(image.getchannel("A")) > 250) < 0.97:
+        return _figure_in(image)
+    from sogo_cad.readers.camera import figure  # which loads OpenCV
+
+    photo = np.asarray(image.convert("RGB"))
+    if (look := figure.Look.of(photo)).is_art:
+        return _figure_in(image)
+    if found := figure.drawing_or_face(photo, look):
+        return replace(_figure_in(Image.fromarray(found.image)), notes=(found.note,))
+    whole = _figure_in(image)
+    is_shaded_art = look.is_crisp and look.palette > 0.12
+    if look.is_plain or (is_shaded_art and whole.mask.mean() < 0.9):
+        return whole  # without its background
+    if found := figure.subject(photo):
+        return replace(_figure_in(Image.fromarray(found.image)), notes=(found.note,), doubt=GUESSED)
+    is_poster = look.is_crisp and look.palette > 0.3
+    return whole if is_poster else replace(whole, fault=NO_SUBJECT)
 
 
 def _figure_in(image: Image.Image) -> Picture:

@@ -6,6 +6,7 @@ from sogo_cad.design import Design, TokenDimensions
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Accent
 from sogo_cad.parts.token.entry import TEXT_PREFIX, TokenShape
+from sogo_cad.preflight import refuse_unclear
 from sogo_cad.problems import InputError, SogoError
 from sogo_cad.readers.files import kind_of
 from sogo_cad.readers.header import SUFFIXES
@@ -47,7 +48,9 @@ def token_from(
     shape = shape_of(trial | {f"{player}.accent": ""}, player, files)
     shape = shape.model_copy(update={key: str(path)})
     size = design_or_default(trial, files).dimensions.token
-    make_token(resolve(shape, allow_code=False)[0], size, cache, progress)
+    shape = resolve(shape, allow_code=False)[0]
+    refuse_unclear(shape.path, cache)
+    make_token(shape, size, cache, progress)
     return changes | {f"{player}.{key}": files.id_of(files.keep(path, with_buffers=not is_font))}
 
 
@@ -80,6 +83,7 @@ def logo_from(dropped: list[Path], design: Design, files: Files) -> Values:
     path = dropped[0]
     if len(dropped) > 1 or kind_of(path) not in ("svg", "png"):
         raise InputError("A logo is one picture: an SVG, PNG, JPEG, WebP, HEIC or AVIF file.")
+    refuse_unclear(path, Cache(None))
     case = design.dimensions.case
     logo_outline(path, *case.art_size, case.mark_line)  # refuses what it cannot read
     return {"case.logo": files.id_of(files.keep(path))}

@@ -126,7 +126,8 @@ def _picture(picture: Picture, shape: TokenShape, size: TokenDimensions) -> Layo
     picture = replace(picture, cover=picture.cover[window], colors=picture.colors[window])
     light_accent = np.dot(rgb(shape.accent or "white"), (0.3, 0.59, 0.11)) > 110
     motif = embossed(picture, size.height / PIXELS, body.depth, bool(light_accent))
-    return Layout([motif] * body.sides, body, picture.notes)
+    blank = "It shows only a blank plate. Use a picture of a figure that stands out clearly."
+    return Layout([motif] * body.sides, body, picture.notes, (blank,) if picture.is_blank else ())
 
 
 def _text(shape: TokenShape, font: bytes | None, size: TokenDimensions) -> Layout:
