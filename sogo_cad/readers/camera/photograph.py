@@ -78,17 +78,17 @@ def find_subject(photo: np.ndarray) -> Subject | None:
         and mask.sum() > 0.5 * cuts[1].sum()
         and np.percentile(step[outside], 20) > MIN_CONTRAST
         and pixels.grown(edge, 4)[outside].mean() < 0.15
-        and not _is_oblong(mask)
+        and not _is_angular(mask)
     )
     return Subject(photo, mask) if is_clear else None
 
 
-def _is_oblong(mask: Mask) -> bool:
-    """A blank sheet, a door or a screen, whose outline says nothing."""
-    outline = pixels.hull(mask)
-    corners = cv2.approxPolyDP(outline, 0.02 * cv2.arcLength(outline, True), True)
-    oblong = pixels.within(corners, mask.shape)
-    return len(corners) == 4 and bool((oblong ^ mask).sum() < 0.08 * mask.sum())
+def _is_angular(mask: Mask) -> bool:
+    """A blank sheet or its lit part, a door or a screen, whose outline says nothing."""
+    outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    corners = cv2.approxPolyDP(outlines[0], 0.012 * cv2.arcLength(outlines[0], True), True)
+    polygon = cv2.fillPoly(np.zeros(mask.shape, np.uint8), [corners], (1,)) > 0
+    return len(corners) <= 7 and bool((polygon ^ mask).sum() < 0.05 * mask.sum())
 
 
 def _striking(colors: np.ndarray) -> Mask:
@@ -139,7 +139,8 @@ def in_large_forms(subject: Subject) -> np.ndarray:
     relative = (near - fine) / (near + 25)
     inside = pixels.depth(mask & ~pixels.rim(mask.shape, 1))
     middle = inside > 0.3 * inside.max()
-    least = max(float(np.percentile(relative[middle], 82 if subject.is_head else 90)), 0.03)
+    share, least = (82, 0.03) if subject.is_head else (90, 0.06)
+    least = max(float(np.percentile(relative[middle], share)), least)
     features = raster.without_specks(
         pixels.opened((relative > least) & pixels.shrunk(mask, 8), 2), 90
     )
