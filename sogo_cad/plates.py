@@ -14,13 +14,14 @@ from sogo_cad.geometry import Mesh
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.parameters.beds import Bed, Extents, Spot
 from sogo_cad.parameters.towers import Tower, TowerRule, usual_rules
+from sogo_cad.parameters.values import lightness
 from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.parts.printing import Zone
 from sogo_cad.parts.swap import Swap
 from sogo_cad.problems import InputError, Problem
 
 if TYPE_CHECKING:  # --printer FILE loads this module, and must not wait for what makes parts
-    from sogo_cad.maker import Accent, Maker
+    from sogo_cad.maker import Accent, Made, Maker
 
 GAP = 3.0  # between parts
 EDGE = 2.0  # kept free round a plate of small parts
@@ -43,6 +44,7 @@ class Item:
     support_blocker: Mesh | None = None  # turns supports on, everywhere but inside this
     brim: float = 0  # mm wide
     swap: Swap | None = None
+    takes_purge: bool = False  # into its infill
 
     @property
     def poses(self) -> list[Floats]:
@@ -168,9 +170,21 @@ def _footprint(part: Part, mesh: Mesh) -> Extents:
 
 def _item(maker: "Maker", part: Part, spots: list[Spot]) -> Item:
     made = maker.make(part)
-    extras = made.accent, made.support_blocker, part.brim, part.swap
+    # With supports there is no common file, and a token to try should not cost two colours.
+    accent = None if made.support_blocker and part.purpose == "spare" else made.accent
+    extras = accent, made.support_blocker, part.brim, part.swap, _hides_purge(part, made)
     zones = tuple(zone.for_body(made.body) for zone in part.zones)
     return Item(part.name, made.mesh, part.color, zones, tuple(spots), *extras)
+
+
+def _hides_purge(part: Part, made: "Made") -> bool:
+    """Mixed colours in the infill would show through walls that are lighter than they are.
+
+    So the accent must be the lighter colour, and too thin to have infill of its own.
+    """
+    if not (made.accent and made.shape and (made.shape.fit == "relief" or made.shape.text)):
+        return False
+    return lightness(made.accent.color) >= lightness(part.color)
 
 
 def place(name: str, extents: Extents, bed: Bed) -> Spot:

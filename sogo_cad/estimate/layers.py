@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
+from operator import add
 
 import numpy as np
 from manifold3d import CrossSection, JoinType
@@ -12,9 +13,10 @@ from manifold3d import CrossSection, JoinType
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.parts.printing import Zone
 
-# All set by hand, like those of machines.py.
+# All set by hand.
 SECTIONS = 8  # over a part's height, beside those that its level faces add
 MIN_STEP = 3.5  # mm from one to the next
+ACCENT_STEP = 2.0  # the same through an accent, whose outline changes quickly
 LINE_TO_NOZZLE = 1.125  # PrusaSlicer's default width of a line
 SMALL_LOOP = 41.0  # mm. Slicers slow down on an outline shorter than this
 LARGE_FACE = 0.04  # of the footprint: a level face whose solid layers are counted exactly
@@ -41,20 +43,35 @@ class Layers:
     sparse_outline: float
 
 
-def layers_of(mesh: Mesh, zones: Sequence[Zone], nozzle: float, store: Cache) -> list[Layers]:
+def layers_of(
+    mesh: Mesh, zones: Sequence[Zone], nozzle: float, store: Cache, filaments: Sequence[Mesh] = ()
+) -> list[Layers]:
+    """`filaments` are the main one's and the accent's part of the mesh. Each has its own walls."""
     # The areas do not depend on the infill, so a change of it needs no new sections.
-    key = ("layers", mesh.digest, [replace(zone, infill=0) for zone in zones], nozzle)
-    rows = store.json(key, lambda: list(_measure(mesh, zones, nozzle)))
+    key = ("layers", mesh, [replace(zone, infill=0) for zone in zones], nozzle, filaments)
+    rows = store.json(key, lambda: list(_measure(mesh, zones, nozzle, filaments)))
     return [Layers(bottom, top, zones[zone], *rest) for bottom, top, zone, *rest in rows]
 
 
-def _measure(mesh: Mesh, zones: Sequence[Zone], nozzle: float) -> Iterator[list[float]]:
+def layers_reached(mesh: Mesh, layer: float) -> list[int]:
+    """Those whose middle cuts the mesh, counted from 0."""
+    z = mesh.vertices[:, 2][mesh.faces] / layer - 0.5
+    starts, ends = (np.ceil(end).astype(int) for end in (z.min(axis=1), z.max(axis=1)))
+    count = ends.max() + 1
+    crossing = np.cumsum(np.bincount(starts, minlength=count) - np.bincount(ends, minlength=count))
+    return [int(index) for index in np.flatnonzero(crossing)]
+
+
+def _measure(
+    mesh: Mesh, zones: Sequence[Zone], nozzle: float, filaments: Sequence[Mesh]
+) -> Iterator[list[float]]:
     height, levels = mesh.extents[2], _level_faces(mesh)
     slopes = _Slopes(mesh)
+    start, end = filaments[-1].bounds[:, 2].tolist() if filaments else (0, 0)
 
     @cache
-    def section(z: float) -> CrossSection:
-        return mesh.manifold.slice(z).simplify(0.02) if 0 < z < height else CrossSection()
+    def cut(z: float) -> CrossSection:
+        return _section(mesh, z) if 0 < z < height else CrossSection()
 
     bottom = 0.0
     for index, zone in enumerate(zones):
@@ -65,49 +82,59 @@ def _measure(mesh: Mesh, zones: Sequence[Zone], nozzle: float) -> Iterator[list[
         width = zone.line_width or LINE_TO_NOZZLE * nozzle
         spacing = width - layer * (1 - math.pi / 4)  # a line has round sides
         steps = {z + shift for z in levels for shift in (-above, 0, below)}
+        steps |= {*np.arange(start, end, ACCENT_STEP).tolist(), end}
         breaks = sorted({bottom, top, *(round(z, 3) for z in steps if bottom < z < top)})
         for low, high in _runs(breaks, max(height / SECTIONS, MIN_STEP)):
             z = (low + high) / 2
-            whole = section(z)
-            inner = whole.offset(-(width + (zone.walls - 1) * spacing), JoinType.Miter)
-            # What is narrower than a line is filled by making the walls wider.
-            inner = inner.offset(-width / 2, JoinType.Miter).offset(width / 2, JoinType.Miter)
-            sparse = inner if inner.is_empty() else inner ^ section(z + above) ^ section(z - below)
-            solid, loops = inner - sparse, whole.to_polygons()
-            lengths = [_length(loop) for loop in loops]
+            regions = [_section(part, z) for part in filaments] if start < z < end else [cut(z)]
+            inner = reduce(add, (_inside(r, width, (zone.walls - 1) * spacing) for r in regions))
+            sparse = inner if inner.is_empty() else inner ^ cut(z + above) ^ cut(z - below)
+            solid = inner - sparse
+            loops = [_sides(loop) for region in regions for loop in region.to_polygons()]
+            lengths = [float(np.abs(sides).sum()) for sides in loops]
             yield [
                 *(low, high, index, spacing, len(loops), sum(lengths)),
                 sum(length for length in lengths if length < SMALL_LOOP),
                 slopes.overhanging(low, high),
                 sum(map(_corners, loops)),
-                whole.area() - inner.area(),
-                *(solid.area(), sum(map(_length, solid.to_polygons()))),
-                *(sparse.area(), sum(map(_length, sparse.to_polygons()))),
+                sum(region.area() for region in regions) - inner.area(),
+                *(solid.area(), _outline(solid), sparse.area(), _outline(sparse)),
             ]
         bottom = top
 
 
+def _section(mesh: Mesh, z: float) -> CrossSection:
+    return mesh.manifold.slice(z).simplify(0.02)
+
+
+def _inside(region: CrossSection, width: float, inner_walls: float) -> CrossSection:
+    """What the walls leave. What is narrower than a line is filled by making them wider."""
+    core = region.offset(-(1.5 * width + inner_walls), JoinType.Miter)
+    return core.offset(width / 2, JoinType.Miter)
+
+
 def _level_faces(mesh: Mesh) -> list[float]:
     """The heights at which much of the part begins or ends."""
-    z = mesh.vertices[:, 2][mesh.faces]
-    level = np.ptp(z, axis=1) < 1e-3
-    heights, which = np.unique(z[level, 0].astype(float).round(2), return_inverse=True)
+    a, b, c = mesh.vertices[:, 2][mesh.faces.T]
+    level = (np.abs(a - b) < 1e-3) & (np.abs(a - c) < 1e-3)
+    heights, which = np.unique(a[level].astype(float).round(2), return_inverse=True)
     areas = np.bincount(which, np.abs(mesh.area_vectors[level, 2]), len(heights))
     return [float(z) for z in heights[areas > LARGE_FACE * areas.max(initial=0)]]
 
 
 class _Slopes:
-    """Each triangle's height, and its area as seen from the side."""
+    """For each millimetre of height, the area as seen from the side, and the part that leans."""
 
     def __init__(self, mesh: Mesh) -> None:
         x, y, up = mesh.area_vectors.T
-        self._z, self._area = mesh.corners[:, 0, 2].copy(), np.hypot(x, y)
-        self._leaning = self._area * (-up > OVERHANG * self._area)
+        z, area = mesh.vertices[mesh.faces[:, 0], 2].astype(int), np.hypot(x, y)
+        self._area = np.bincount(z, area)
+        self._leaning = np.bincount(z, area * (-up > OVERHANG * area))
 
     def overhanging(self, low: float, high: float) -> float:
         """Between two heights, the share that leans out by more than 30°."""
-        between = (self._z > low - 1) & (self._z < high + 1)
-        return float(self._leaning @ between / (self._area @ between or 1))
+        between = slice(max(round(low) - 1, 0), round(high) + 1)
+        return float(self._leaning[between].sum() / (self._area[between].sum() or 1))
 
 
 def _runs(breaks: list[float], longest: float) -> Iterator[tuple[float, float]]:
@@ -124,12 +151,11 @@ def _sides(loop: np.ndarray) -> np.ndarray:
     return np.asarray(np.concatenate([points[1:], points[:1]]) - points)
 
 
-def _length(loop: np.ndarray) -> float:
-    return float(np.abs(_sides(loop)).sum())
+def _outline(area: CrossSection) -> float:
+    return float(sum(np.abs(_sides(loop)).sum() for loop in area.to_polygons()))
 
 
-def _corners(loop: np.ndarray) -> float:
+def _corners(sides: np.ndarray) -> float:
     """1 for a right angle, and nearly 0 for the slight bends of a curve."""
-    sides = _sides(loop)
     turns = np.angle(sides * np.concatenate([sides[1:], sides[:1]]).conj())
     return float(np.minimum(1 - np.cos(turns), 1).sum())

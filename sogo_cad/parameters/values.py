@@ -120,6 +120,12 @@ def rgb(color: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
+def lightness(color: str) -> float:
+    """From 0 for black to 255 for white."""
+    red, green, blue = rgb(color)
+    return 0.3 * red + 0.59 * green + 0.11 * blue
+
+
 def read_line(value: object) -> str:
     """Text for the rule card. `--set rules.owner=1984` arrives as a number."""
     if isinstance(value, bool) or not isinstance(value, str | int):

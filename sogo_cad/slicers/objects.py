@@ -40,10 +40,10 @@ class PrintObject:
         """With its accent as a volume of its own, it needs none."""
         return None if self.item.accent else self.item.swap
 
-    def settings(self, compensations: Iterable[str], supports: Options) -> Options:
+    def settings(self, compensations: Iterable[str], supports: Options, purge: str) -> Options:
         """In the words that PrusaSlicer and Bambu Studio share, and `supports` if it needs them.
 
-        `compensations` would move its walls, and so change the fit.
+        `compensations` would move its walls, and so change the fit. `purge` sends that into infill.
         """
         settings = {
             "name": self.item.name,
@@ -52,6 +52,8 @@ class PrintObject:
             "seam_position": "aligned",
             **dict.fromkeys(compensations, "0"),
         }
+        if self.item.accent and self.item.takes_purge:
+            settings[purge] = "1"
         if self.item.brim:
             settings |= {"brim_type": "outer_only", "brim_width": f"{self.item.brim:g}"}
         return settings | supports if self.item.support_blocker else settings

@@ -63,7 +63,7 @@ def _add_copies(
     package: Package, obj: PrintObject, parts: list[int]
 ) -> tuple[list[int], list[str]]:
     """The ids of the copies, and their entries for model_settings.config."""
-    settings = obj.settings(_COMPENSATIONS, _SUPPORTS)
+    settings = obj.settings(_COMPENSATIONS, _SUPPORTS, "flush_into_infill")
     body = _metadata(settings)
     for part, volume in zip(parts, obj.volumes, strict=True):
         kind = "support_blocker" if volume.blocks_supports else "normal_part"

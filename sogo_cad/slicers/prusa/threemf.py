@@ -103,7 +103,7 @@ def _object_xml(mesh_id: int, obj: PrintObject) -> list[str]:
             for key, value in settings.items()
         ]
 
-    settings = obj.settings(_COMPENSATIONS, _SUPPORTS)
+    settings = obj.settings(_COMPENSATIONS, _SUPPORTS, "wipe_into_infill")
     lines, first = [f'<object id="{mesh_id}">', *metadata("object", settings)], 0
     for volume in obj.volumes:
         kind = "SupportBlocker" if volume.blocks_supports else "ModelPart"
