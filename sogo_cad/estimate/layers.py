@@ -20,6 +20,7 @@ ACCENT_STEP = 2.0  # the same through an accent, whose outline changes quickly
 LINE_TO_NOZZLE = 1.125  # PrusaSlicer's default width of a line
 SMALL_LOOP = 41.0  # mm. Slicers slow down on an outline shorter than this
 LARGE_FACE = 0.04  # of the footprint: a level face whose solid layers are counted exactly
+FLAT = math.tan(math.radians(50))  # from upright. Under a steeper face, the walls are the skin
 OVERHANG = math.tan(math.radians(30))
 
 
@@ -88,7 +89,10 @@ def _measure(
             z = (low + high) / 2
             regions = [_section(part, z) for part in filaments] if start < z < end else [cut(z)]
             inner = reduce(add, (_inside(r, width, (zone.walls - 1) * spacing) for r in regions))
-            sparse = inner if inner.is_empty() else inner ^ cut(z + above) ^ cut(z - below)
+            sparse = inner
+            for reach in (z + above, z - below):
+                if not sparse.is_empty() and slopes.has_flat(*sorted((z, reach))):
+                    sparse ^= cut(reach)
             solid = inner - sparse
             loops = [_sides(loop) for region in regions for loop in region.to_polygons()]
             lengths = [float(np.abs(sides).sum()) for sides in loops]
@@ -123,13 +127,18 @@ def _level_faces(mesh: Mesh) -> list[float]:
 
 
 class _Slopes:
-    """For each millimetre of height, the area as seen from the side, and the part that leans."""
+    """Where a mesh overhangs, and where it is flat enough to need solid layers."""
 
     def __init__(self, mesh: Mesh) -> None:
         x, y, up = mesh.area_vectors.T
         z, area = mesh.vertices[mesh.faces[:, 0], 2].astype(int), np.hypot(x, y)
-        self._area = np.bincount(z, area)
+        flat = mesh.vertices[:, 2][mesh.faces[np.abs(up) > FLAT * area + 1e-3].T]
+        self._flat_from, self._flat_to = flat.min(axis=0), flat.max(axis=0)
+        self._area = np.bincount(z, area)  # in each millimetre, as seen from the side
         self._leaning = np.bincount(z, area * (-up > OVERHANG * area))
+
+    def has_flat(self, low: float, high: float) -> bool:
+        return bool(((self._flat_to >= low) & (self._flat_from <= high)).any())
 
     def overhanging(self, low: float, high: float) -> float:
         """Between two heights, the share that leans out by more than 30°."""

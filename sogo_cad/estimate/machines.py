@@ -1,15 +1,16 @@
 """How much plastic a part's layers take, and how long a kind of printer needs for them.
 
-No script fits these constants. They were set by hand, from usual slicer profiles, and adjusted
-until `benchmarks/cost.py fitted` agreed with PrusaSlicer. `cost.py other` tests them.
+The speeds are those of usual slicer profiles. For `fast`, `benchmarks/cost.py --fit` finds the
+two hops. All others were adjusted by hand.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from sogo_cad.estimate.layers import Layers
+from sogo_cad.parameters.printer import Printer
 
 JOINED = 0.25  # the share of its outline that sparse infill runs along
 
@@ -30,15 +31,29 @@ class Machine:
     acceleration: float  # mm/s²
     hop: float  # seconds from one outline to the next: retraction and travel
     shortest_layer: float  # seconds, for cooling
+    start: float = 0  # seconds to heat and level, where the slicer counts them
+    infill_hop: float = 0  # seconds more for an outline that has infill
+    bridge: float = math.inf  # the first solid layer over infill, where that is much slower
 
 
 MACHINES = {
-    "slow": Machine("a printer like an Ender-3", 35, 25, 35, 60, 120, 120, 20, 100, 1000, 0.55, 5),
-    "medium": Machine("a printer like a Prusa MK3S", 25, 25, 25, 45, 60, 70, 20, 15, 800, 0.8, 15),
-    "fast": Machine(
-        "a printer like a Prusa MK4S", 130, 80, 25, 130, 200, 200, 40, 15, 4000, 0.5, 6
+    "slow": Machine("an Ender-3", 35, 25, 35, 60, 120, 120, 20, 100, 1000, 0.55, 5),
+    "medium": Machine("a Prusa MK3S", 25, 25, 25, 45, 60, 70, 20, 15, 800, 0.8, 15),
+    "fast": replace(
+        Machine("a Bambu Lab P1S", 200, 200, 50, 300, 250, 270, 70, 21, 5000, 0.3, 4),
+        start=375,
+        infill_hop=0.52,
+        bridge=50,
     ),
 }
+FAST_PRUSA = Machine("a Prusa MK4S", 130, 80, 25, 130, 200, 200, 40, 15, 4000, 0.5, 6)
+
+
+def machine_for(printer: Printer) -> Machine:
+    """Prusa's profiles are more careful than those of other fast printers."""
+    if printer.speed_class == "fast" and printer.name.startswith("prusa"):
+        return FAST_PRUSA
+    return MACHINES[printer.speed_class]
 
 
 def plastic(stack: Sequence[Layers]) -> float:
@@ -47,6 +62,12 @@ def plastic(stack: Sequence[Layers]) -> float:
         (run.top - run.bottom) * (run.wall_area + run.solid_area + _sparse_plastic(run))
         for run in stack
     )
+
+
+def infill_at(stack: Sequence[Layers], z: float) -> float:
+    """The mm³ of sparse infill in the layer at this height."""
+    runs = (run for run in stack if run.bottom <= z < run.top)
+    return sum(_sparse_plastic(run) * run.zone.layer_height for run in runs)
 
 
 def _sparse_plastic(run: Layers) -> float:
@@ -59,7 +80,9 @@ def _sparse_plastic(run: Layers) -> float:
 def printing_time(stacks: Sequence[tuple[Sequence[Layers], int]], machine: Machine) -> float:
     """Seconds for a plate: each part's layers, with its number of copies."""
     heights = sorted({z for stack, _ in stacks for run in stack for z in (run.bottom, run.top)})
-    total = sum(copies * _first_layer_time(stack[0], machine) for stack, copies in stacks)
+    total = machine.start
+    for stack, copies in stacks:
+        total += copies * (_first_layer_time(stack[0], machine) + _bridge_time(stack, machine))
     for low, high in pairwise(heights):
         runs = [
             (r, n) for stack, n in stacks for r in stack if r.bottom <= (low + high) / 2 < r.top
@@ -76,6 +99,14 @@ def _first_layer_time(run: Layers, machine: Machine) -> float:
     """What it takes beyond an ordinary layer."""
     slow = (run.wall_area + run.solid_area) / run.spacing / machine.first_layer
     return max(slow - _layer_time(run, machine), 0)
+
+
+def _bridge_time(stack: Sequence[Layers], machine: Machine) -> float:
+    length = sum(
+        min(below.sparse_area, max(run.solid_area - below.solid_area, 0)) / run.spacing
+        for below, run in pairwise(stack)
+    )
+    return length / machine.bridge
 
 
 def _layer_time(run: Layers, machine: Machine) -> float:
@@ -105,5 +136,7 @@ def _layer_time(run: Layers, machine: Machine) -> float:
     time += filling(run.solid_area, run.solid_outline, run.spacing, machine.solid)
     if not run.zone.infill:
         return time
+    if run.sparse_area:
+        time += run.islands * machine.infill_hop
     apart = run.spacing * 100 / run.zone.infill
     return time + filling(run.sparse_area, run.sparse_outline, apart, machine.sparse)

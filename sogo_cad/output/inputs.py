@@ -9,6 +9,7 @@ from pathlib import Path
 from sogo_cad.design import Design, paths
 from sogo_cad.maker import part_inputs
 from sogo_cad.output.card import pictured_size
+from sogo_cad.output.costs import setup_of
 from sogo_cad.output.manifest import sha256
 from sogo_cad.parameters.towers import usual_rules
 from sogo_cad.parts.catalog import catalog
@@ -43,7 +44,7 @@ def digests(design: Design) -> dict[str, str]:
     named = design.with_paths(lambda name: f"./{file_checksum(Path(name))}/{Path(name).name}")
     # What places a wipe tower. A project's settings are also in the files for two colours.
     slicer = read_project(Path(printer.project)).config if printer.project else usual_rules(printer)
-    shape = {part: part_inputs(part) for part in parts}
+    shape, setup = {part: part_inputs(part) for part in parts}, setup_of(printer)
     inputs: dict[str, object] = {
         **dict.fromkeys((DESIGN, RINGS, TYPESET), named.to_data()),
         RULES: sheet_inputs(design),
@@ -55,7 +56,7 @@ def digests(design: Design) -> dict[str, str]:
         laid_out = [(shape[p], p.zones, p.brim, p.color, p.swap, p.copies) for p in members]
         materials = [part.material for part in members]
         inputs[plate(name)] = laid_out, printer.print_bed, slicer
-        inputs[cost(name)] = inputs[plate(name)], materials, printer.speed_class, printer.nozzle
+        inputs[cost(name)] = inputs[plate(name)], materials, setup
     return {subject: sha256(ascii(each).encode())[:16] for subject, each in inputs.items()}
 
 

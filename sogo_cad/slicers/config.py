@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from sogo_cad.parameters.beds import Point
+from sogo_cad.parameters.changers import Changer
 from sogo_cad.parameters.printer import Printer
 from sogo_cad.parameters.towers import Tower, TowerRule
 from sogo_cad.parameters.values import MAX_BED
@@ -146,6 +147,10 @@ class Config(ABC):
     @abstractmethod
     def tower_rules(self, printer: Printer) -> tuple[TowerRule, ...]:
         """The rule for these settings, or none if they never give a wipe tower."""
+
+    @abstractmethod
+    def changer(self, usual: Changer | None) -> Changer | None:
+        """The usual one for the printer, with these settings. None if there is one filament."""
 
     @abstractmethod
     def with_filaments(self, colors: Mapping[int, str], sources: Sequence[int]) -> Values:

@@ -62,7 +62,8 @@ def _opening(facts: Facts, steps: list[layout.Step]) -> Iterator[str]:
     name = f"the *{size}* set" if size else "a set of its own size"
     said = [f"This is a part of {name}."]
     if total:
-        said = [f"This is {name}. It takes about **{total}** on a {printer.speed_class} printer."]
+        where = f"on a {printer.speed_class} printer{', with purge' if total.changes else ''}"
+        said = [f"This is {name}. It takes about **{total}** {where}."]
     if facts.design.is_calibrated:
         said.append("It is fitted to one printer: keep to the same filament and settings.")
     elif facts.report.ok and any(step.part.group == "coupon" for step in steps):
@@ -147,7 +148,8 @@ def _one_token(facts: Facts, part: Part) -> str:
     ring = next(iter(_rings(facts)), "")
     common = [file for file in facts.of_plate(str(single.plate), ".3mf", ring) if not file.slicer]
     named = f", {_names(common, ring)}" if common else ""
-    said = f"First print one alone{named}{IN_YOUR_FOLDER if ring and common else ''}."
+    colors = " in one colour" if _has_accent(part) else ""
+    said = f"First print one alone{colors}{named}{IN_YOUR_FOLDER if ring and common else ''}."
     if single != tokens[0]:
         return f"{said} Try it likewise."
     said += " After a few runs it should spin down the board's poles."
@@ -173,8 +175,16 @@ def _what_to_open(facts: Facts, plate: str, part: Part) -> Iterator[str]:
     else:
         yield "It was built without a file to print."
         return
-    cost = ", ".join(map(str, filter(None, (part.material.upper(), facts.estimate.of(plate)))))
-    yield f"Open {what}{IN_YOUR_FOLDER if ring else ''} ({cost})."
+    estimate = facts.estimate.of(plate)
+    cost = ", ".join(map(str, filter(None, (part.material.upper(), estimate))))
+    where = IN_YOUR_FOLDER if ring else ""
+    # The cost stands with the file that it is for. An inlay hardly adds to a case's.
+    if common and example and estimate and estimate.changes and not part.swap:
+        yield f"Open {YOUR_VERSION} {_names(example, ring)}{where} ({cost})."
+        yield f"Without a filament changer, open {_names(common[:1], ring)}, in one colour."
+        example = []
+    else:
+        yield f"Open {what}{where} ({cost})."
     if common and not _has_accent(part):
         for slicer, files in by_slicer.items():
             yield f"In {SLICERS[slicer].name}, open {_names(files, ring)} instead."

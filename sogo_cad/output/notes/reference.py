@@ -32,8 +32,8 @@ CALIBRATING = """\
 ACCENTS = """\
 The accent is filament 2 in the files that name a slicer, and needs a filament changer. Add that
 filament before you open one, or the accent prints in the first. The plates leave room for the wipe
-tower; if it stands on a part, move one of them. With one nozzle, each change of colour purges
-filament, and that waste can weigh more than the parts, so print a whole plate at once."""
+tower; if it stands on a part, move one of them. Each change of colour purges filament, as much for
+one token as for a whole plate. So try a token in one colour, and print whole plates."""
 
 
 def details(facts: Facts) -> str:

@@ -75,7 +75,7 @@ def warnings(
         yield Problem(
             f"It is out of balance: its centre of mass is {body.imbalance:.1f} mm off the axis, "
             "so it leans on the pole and may spin badly. "
-            f"Print one and try it first. {AS_RELIEF}",
+            f"Print one{' in one colour' if shape.accent else ''} and try it first. {AS_RELIEF}",
             keys=[FIT],
         )
     if 2 * volume / plan.body.surface_area() < MIN_THICKNESS:

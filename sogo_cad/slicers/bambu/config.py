@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Self
 
 from sogo_cad.parameters.beds import Point
+from sogo_cad.parameters.changers import AMS, TOOL_CHANGER, TWO_NOZZLES, Changer
 from sogo_cad.parameters.printer import Printer
 from sogo_cad.parameters.towers import BAMBU_CORNER, PRIME_VOLUME, TowerRule, bambu_rule
 from sogo_cad.slicers.bambu.threemf import add_plates
@@ -121,6 +122,29 @@ class BambuConfig(Config):
             always=bool(self.tower_causes),
         )
         return (rule,)
+
+    def changer(self, usual: Changer | None) -> Changer | None:
+        if self.filament_count < 2 and not self.can_add_filaments:
+            return None
+        prime = self.largest("filament_prime_volume", self.largest("prime_volume", PRIME_VOLUME))
+        prime *= self.text("enable_prime_tower") != "0"
+        if len(self.entries("nozzle_diameter")) > 1:
+            kind = TWO_NOZZLES if self.can_add_filaments else TOOL_CHANGER
+            keys = "machine_switch_extruder_time", "machine_tool_change_time"
+            ramming = FILAMENT_SECTION * self.largest("filament_change_length", 0)
+            loading = max(self.largest(key, 0) for key in keys) or kind.loading
+            return replace(kind, loading=loading, prime=prime + ramming)
+        # The set's colours replace the project's, and so do the volumes between them.
+        purge = float(FLUSH_VOLUME) * self.largest("flush_multiplier", 1)
+        kind = usual if usual and usual.purge else AMS
+        loading = sum(self.largest(f"machine_{way}_filament_time", 0) for way in ("load", "unload"))
+        return replace(
+            kind,
+            loading=loading or kind.loading,
+            prime=prime,
+            purge=max(purge - FILAMENT_SECTION * self.largest("grab_length", 0), 0),
+            into_any_infill=self.text("flush_into_infill") == "1",
+        )
 
     def with_filaments(self, colors: Mapping[int, str], sources: Sequence[int]) -> Values:
         values = _of_filaments(self, sources)

@@ -10,6 +10,7 @@ from operator import getitem
 from typing import Any, Self
 
 from sogo_cad.parameters.beds import Point
+from sogo_cad.parameters.changers import MMU2, MMU3, TOOL_CHANGER, Changer
 from sogo_cad.parameters.printer import Printer
 from sogo_cad.parameters.towers import PURGE_VOLUME, Tower, TowerRule, prusa_rule
 from sogo_cad.slicers.config import (
@@ -147,6 +148,32 @@ class PrusaConfig(Config):
         rule = prusa_rule(printer.print_bed, printer.layer_height, purge)
         width, brim = self.largest("wipe_tower_width", 60), self.largest("wipe_tower_brim_width", 2)
         return (replace(rule, width=width, brim=brim, movable=True),)
+
+    def changer(self, usual: Changer | None) -> Changer | None:
+        if self.filament_count < 2:
+            return None
+        least = self.largest("filament_minimal_purge_on_wipe_tower", 15)
+        has_tower = self.is_on("wipe_tower")
+        if not self.is_on("single_extruder_multi_material"):
+            ramming = self.largest("filament_multitool_ramming_volume", 0)
+            prime = least + ramming * ("1" in self.entries("filament_multitool_ramming"))
+            return replace(TOOL_CHANGER, prime=prime * has_tower)
+        purge = self.largest("multimaterial_purging", PURGE_VOLUME)
+        purge *= self.largest("filament_purge_multiplier", 100) / 100
+        if self.text("wiping_volumes_use_custom_matrix") != "0":  # always, before 2.8
+            purge = self.largest("wiping_volumes_matrix", purge)
+        # Two widths, and then the flow for each quarter of a second.
+        flows = self.entry("filament_ramming_parameters").partition("|")[0].split()[2:]
+        ramming = sum(float(flow) for flow in flows if re.fullmatch(r"\d{1,3}(\.\d+)?", flow)) / 4
+        kind = usual if usual is MMU3 else MMU2
+        loading = sum(self.largest(f"filament_{way}_time", 0) for way in ("load", "unload"))
+        return replace(
+            kind,
+            loading=loading or kind.loading,
+            prime=(least + ramming) * has_tower,
+            purge=max(purge - least, 0) * has_tower,
+            into_any_infill=self.is_on("wipe_into_infill"),
+        )
 
     def with_tower(self, tower: Tower | None) -> Self:
         """Before 2.9, its place is a setting. Later versions read it from the 3MF file."""
