@@ -93,10 +93,10 @@ def _words(paragraph: str, font: bytes | None) -> list[Line]:
     from sogo_cad.geometry.shaping import letters_of
 
     words: list[str] = []
-    before = " "
+    before, has_spaces = " ", " " in paragraph
     for letter in letters_of(paragraph):
-        # Chinese and Japanese break between any two ideographs, and emoji do the same.
-        if " " in (before, letter) or (_stands_alone(before) and _stands_alone(letter)):
+        # Ideographs and emoji may part anywhere. Where there are spaces, those bound the names.
+        if " " in (before, letter) if has_spaces else not words or _may_part(before, letter):
             words.append("")
         words[-1] += letter
         before = letter
@@ -104,10 +104,14 @@ def _words(paragraph: str, font: bytes | None) -> list[Line]:
     return [_measured(word, font, rtl) for word in words or [""]]
 
 
-def _stands_alone(letter: str) -> bool:
-    is_wide = unicodedata.east_asian_width(letter[0]) == "W"
-    is_tied = "SMALL" in unicodedata.name(letter[0], "")
-    return is_wide and not is_tied and unicodedata.category(letter[0]) in ("Lo", "So")
+def _may_part(*letters: str) -> bool:
+    """Not beside punctuation, nor beside a small kana."""
+    return all(
+        unicodedata.east_asian_width(first) == "W"
+        and unicodedata.category(first) in ("Lo", "So")
+        and "SMALL" not in unicodedata.name(first, "")
+        for first, *_ in letters
+    )
 
 
 def _wrapped(words: list[Line], measure: float) -> list[Line]:
