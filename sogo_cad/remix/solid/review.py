@@ -7,7 +7,6 @@ from manifold3d import JoinType
 
 from sogo_cad.geometry import Mesh
 from sogo_cad.geometry.overhang import STEEPEST
-from sogo_cad.parts.printing import LINE_WIDTH
 from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.parts.token.dimensions import TokenDimensions
 from sogo_cad.parts.token.entry import BUILT_IN, FIT, SUPPORTS, TokenShape
@@ -18,6 +17,7 @@ from sogo_cad.remix.solid.placement import Model
 MOSTLY_BORE = 0.5
 MOSTLY_MOUNT = 0.9
 UNBALANCED = 1.0  # mm from the axis to the centre of mass
+LINE = 1.125  # nozzles, as slicers draw a wall
 MOSTLY_THIN = 0.05  # of what shows outside the mount
 MIN_THICKNESS = 0.2  # mm
 AS_RELIEF = f'Set <{FIT}> to "relief" to carve it on the sides instead.'
@@ -86,7 +86,7 @@ def warnings(
     elif (thin := _thin_share(mesh, plan, size)) > MOSTLY_THIN:
         yield (
             f"Of what shows outside the mount, {thin:.0%} is thinner than one line from the nozzle "
-            f"({LINE_WIDTH} mm), and a slicer may leave it out. Use a bolder shape."
+            f"({LINE * size.nozzle:g} mm), and a slicer may leave it out. Use a bolder shape."
         )
 
 
@@ -95,9 +95,9 @@ def _thin_share(mesh: Mesh, plan: Plan, size: TokenDimensions) -> float:
     shown = thin = 0.0
     for z in (np.arange(16) + 0.47) / 16 * size.height:
         layer = mesh.manifold.slice(z).simplify(0.02)
-        core = layer.offset(-LINE_WIDTH / 2, JoinType.Miter)
+        core = layer.offset(-LINE * size.nozzle / 2, JoinType.Miter)
         shown += (layer - mount).area()
-        thin += (layer - mount - core.offset(LINE_WIDTH / 2 + 0.02, JoinType.Miter)).area()
+        thin += (layer - mount - core.offset(LINE * size.nozzle / 2 + 0.02, JoinType.Miter)).area()
     return thin / max(shown, 1)
 
 
