@@ -17,7 +17,7 @@ from sogo_cad.geometry.gauges import block
 from sogo_cad.output import scenes
 from sogo_cad.parts.catalog import sliceable
 from sogo_cad.problems import Problem
-from sogo_cad.studio import verdict, views, words
+from sogo_cad.studio import tokens, verdict, views, words
 from sogo_cad.studio.model import Model
 
 PHONE = (375, 667)
@@ -171,6 +171,8 @@ def test_a_pan_keeps_a_smaller_board_in_the_frame_and_no_plate_covers_a_label(
     monkeypatch.setitem(views.VIEWS, "Game", lambda model: views.View("", slab(model)))
     monkeypatch.setitem(views.VIEWS, "Plates", plates)
     monkeypatch.setattr(views, "on_beds", plates)
+    tile = views.View("", scenes.single(Mesh.of(block((0, 1), (0, 1), (0, 1))), "red"))
+    monkeypatch.setattr(tokens, "portrait", lambda *_: tile)  # the real ones take seconds
     page = visit(studio, PHONE, webgl=True)
     field(page, "Pole spacing").fill("60")
     page.wait_for_selector(SETTLED)
