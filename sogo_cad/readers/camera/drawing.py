@@ -118,8 +118,8 @@ def redrawn(sheet: Sheet, ink: Mask) -> np.ndarray:
     over &= pixels.shrunk(ndimage.binary_fill_holes(areas), 14)
     beside = raster.without_specks(ink & ~pixels.grown(areas, 5), 40)
     lines = _bold(pixels.closed(over | beside, 2), 0.6)
-    figure = pixels.closed(areas | lines, 3)
-    blank = ~figure & ~raster.without_specks(~figure, 0.15 * figure.sum())  # such as eyes
+    figure = pixels.closed(areas | lines | (pixels.blurred(ink, 3) > 0.45), 3)
+    blank = ~figure & ~raster.without_specks(~figure, 0.35 * figure.sum())  # such as eyes
     colors = raster.extended(255 - even, pixels.shrunk(areas, 8) & ~lines)
     image[:, :, :3], image[:, :, 3] = cv2.medianBlur(colors, 25), 255 * (figure | blank)
     image[blank, :3] = 255
@@ -147,4 +147,6 @@ def _bold(lines: Mask, share: float = 1) -> Mask:
     width = max(share * float(np.clip(0.7 * room, *BOLD)), BOLD[0])
     depth = pixels.depth(lines)
     now = 2 * float(np.median(depth[lines & (depth >= cv2.dilate(depth, np.ones((3, 3))))])) - 1
+    core = pixels.opened(lines, now / 3)
+    lines = core | raster.without_specks(lines & ~core, 40)  # without the stubs of ruled lines
     return pixels.blurred(pixels.grown(lines, max(width - now, 0) / 2), 2) > 0.45

@@ -10,13 +10,16 @@ from sogo_cad.geometry import raster
 from sogo_cad.readers.camera import drawing, paper, photograph, pixels
 
 MAX_GRAIN = 0.035  # of the light: what is rougher is sand, fur or a wall, and no paper
+MIN_STROKES = 3000  # pixels of lines far from any area, which only a drawing has
 MIN_DRAWING = paper.SIDE / 16  # pixels across: less is dust
 
 
 @dataclass(frozen=True)
 class Look:
     is_plain: bool  # its background is of one colour
+    is_light: bool  # as a scan's paper is, and not the table under a sheet
     palette: float  # the share of the rest that has one of eight exact colours
+    flat: float  # the same, without colours that are mere shades of one another
     is_crisp: bool  # its colours are even right up to their edges
     is_mottled: bool  # as pencil and crayon are
 
@@ -29,27 +32,32 @@ class Look:
         least = 12 if is_plain else -1
         apart = np.abs(colors - background).max(axis=2)
         if not (figure := apart > least).any():
-            return cls(True, 1, True, False)
+            return cls(True, True, 1, 1, True, False)
         step = max(photo.shape) // 400 + 1
         samples = photo[::step, ::step].reshape(-1, 3)
         samples = samples[np.abs(samples - background).max(axis=1) > least]
-        counts = np.sort(np.unique(samples @ (65536, 256, 1), return_counts=True)[1])
+        _, firsts, counts = np.unique(samples @ (65536, 256, 1), True, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:8]
+        shares, common = counts[commonest] / max(len(samples), 1), samples[firsts[commonest]]
+        is_shade = np.tril(np.abs(common[:, None] - common.astype(int)).max(axis=2) < 12, -1)
         spread = cv2.morphologyEx(colors, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
         to_edge = pixels.depth(spread < 60)
         beside = spread[figure & (to_edge > 3) & (to_edge < 9)]
         grain = cv2.absdiff(colors, cv2.medianBlur(colors, 5)).max(axis=2)
         return cls(
             is_plain,
-            counts[-8:].sum() / max(counts.sum(), 1),
+            bool(background.min() > 200),
+            shares.sum(),
+            shares[~is_shade.any(axis=1)].sum(),
             bool(len(beside) > 0.02 * figure.sum() and np.median(beside) <= 7),
             bool(np.median(grain[figure] / np.maximum(apart[figure], 1)) > 0.08),
         )
 
     @property
     def is_art(self) -> bool:
-        if self.is_plain:
+        if self.is_plain and self.is_light:
             return self.palette > (0.5 if self.is_mottled else 0.08)
-        return self.palette > 0.8
+        return self.flat > (0.4 if self.is_plain else 0.7)
 
 
 @dataclass(frozen=True)
@@ -60,16 +68,17 @@ class Found:
 
 def drawing_or_face(photo: np.ndarray, look: Look) -> Found | None:
     """In RGB bytes."""
-    if look.is_plain and not look.is_mottled:
-        return _face(photo)
+    if look.is_plain and look.is_light and not look.is_mottled:
+        return _face(photo, look)
     sheet = paper.find_sheet(photo)
     ink = drawing.ink_on(sheet) if sheet and sheet.grain < MAX_GRAIN else None
     if not sheet or ink is None or not _is_on_paper(sheet, ink):
-        return _face(photo)
+        return _face(photo, look)
     # Colours that leave no paper between them may be a pet or a person before a wall.
-    if pixels.opened(ink, 12).sum() > 0.5 * ink.sum():
+    solid = pixels.opened(ink, 12)
+    if solid.sum() > 0.5 * ink.sum() and (ink & ~pixels.grown(solid, 25)).sum() < MIN_STROKES:
         is_cut_off = (ink & ~pixels.shrunk(sheet.area, 4)).sum() > np.sqrt(ink.sum())
-        if (face := _face(photo)) or is_cut_off or not sheet.is_white:
+        if (face := _face(photo, look)) or is_cut_off or not sheet.is_white:
             return face
     return Found(drawing.redrawn(sheet, ink), "Took the drawing off its paper.")
 
@@ -79,8 +88,13 @@ def subject(photo: np.ndarray) -> Found | None:
     return found and Found(photograph.in_large_forms(found), "Kept its subject's large forms.")
 
 
-def _face(photo: np.ndarray) -> Found | None:
+def _face(photo: np.ndarray, look: Look) -> Found | None:
+    """A mascot on a plain background has a face too, and is known by its whole figure."""
     head = photograph.find_head(photo)
+    if head and look.is_plain:
+        colors = raster.lab(pixels.resized(head.photo, head.mask.shape))[head.mask]
+        if look.palette > 0.08 or np.median(colors[:, 1]) < 4:  # no skin
+            return None
     return head and Found(photograph.in_large_forms(head), "Cropped it to its largest face.")
 
 
@@ -90,4 +104,6 @@ def _is_on_paper(sheet: paper.Sheet, ink: raster.Mask) -> bool:
         return False
     rest = sheet.area & ~pixels.grown(ink, 8)
     stray = rest & (sheet.marks.max(axis=2) > max(0.05, 3 * sheet.grain))
-    return bool(rest.mean() > 0.15 and stray.sum() < 0.08 * rest.sum())
+    # On a large white sheet they are a drawn sky or lawn.
+    allowed = 0.3 if sheet.is_white and sheet.grain < 0.015 and rest.mean() > 0.5 else 0.08
+    return bool(rest.mean() > 0.15 and stray.sum() < allowed * rest.sum())
