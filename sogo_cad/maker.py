@@ -16,8 +16,8 @@ from sogo_cad.parts.recipes import inputs_of, mesh_of, model_of
 from sogo_cad.parts.thread.threaded import PartModel
 from sogo_cad.parts.token.body import TokenBody
 from sogo_cad.parts.token.entry import TokenShape
-from sogo_cad.preflight import refuse_unclear
 from sogo_cad.problems import BuildError, InputError, Problem
+from sogo_cad.readers.doubts import doubts_about
 from sogo_cad.remix.token import make_token, token_part
 
 
@@ -99,8 +99,7 @@ class Maker:
             raise BuildError(f"With {' and '.join(edits)}, the set is broken. {error}") from None
 
     def _token(self, recipe: TokenRecipe) -> Made:
-        is_stored = self.design.format == 1 or not recipe.shape.leaves_fit_open
-        doubts = refuse_unclear(recipe.shape.path, self.cache, is_stored)
+        doubts = doubts_about(recipe.shape.path, self.cache)
         try:
             token = make_token(recipe.shape, recipe.size, self.cache, self._progress)
         except InputError as error:
@@ -125,7 +124,7 @@ class Maker:
 
     def _modelled(self, part: Part, recipe: Recipe) -> Made:
         logo = self.design.case.logo if part.name == "case" else None
-        doubts = refuse_unclear(Path(logo) if logo else None, self.cache, self.design.format == 1)
+        doubts = doubts_about(Path(logo) if logo else None, self.cache)
         mesh, accent = mesh_of(part.name, recipe, self.cache), None
         if part.inlay:
             inlay = mesh_of(f"{part.name}'s inlay", part.inlay.recipe, self.cache)

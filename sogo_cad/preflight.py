@@ -1,15 +1,12 @@
 """What is settled about a design, or refused, before anything is made."""
 
 from collections.abc import Collection
-from pathlib import Path
 
-from sogo_cad.cache import ByteCache
 from sogo_cad.design import Design, paths
 from sogo_cad.design.refusals import Refusal
 from sogo_cad.parts.catalog import catalog
 from sogo_cad.plates import place
 from sogo_cad.problems import InputError, Problem
-from sogo_cad.readers.files import checksum, kind_of
 from sogo_cad.remix.resolving import resolve
 
 
@@ -49,23 +46,6 @@ def refuse_too_large(design: Design, wanted: Collection[str] | None = None) -> N
                 place(part.name, part.extents, design.printer.print_bed)
             except InputError as error:
                 raise Refusal(error.problems[0], design) from None
-
-
-def refuse_unclear(path: Path | None, cache: ByteCache, is_stored: bool = False) -> tuple[str, ...]:
-    """A photograph that shows no subject. A stored design still builds, so it gets a warning."""
-    if path is None or kind_of(path) not in ("png", "svg"):
-        return ()
-
-    def examine() -> list[str]:
-        from sogo_cad.readers.picture import fault_and_doubt
-        from sogo_cad.readers.stripping import StrippedFile
-
-        return list(fault_and_doubt(StrippedFile(path, cache)))
-
-    fault, doubt = cache.json(("photograph", checksum(path)), examine)
-    if fault and not is_stored:
-        raise InputError(f"{path} {fault}")
-    return tuple(f"{path.name} {said}" for said in (fault, doubt) if said)
 
 
 def look_alike(design: Design) -> list[str]:

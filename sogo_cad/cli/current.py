@@ -87,12 +87,27 @@ def current(arguments: argparse.Namespace, afresh: bool = False) -> Current:
         screen = sys.stderr if getattr(arguments, "json", False) or not what else sys.stdout
         say(f"{origin}{what}. {AFRESH if folder else ''}".rstrip(), file=screen)
         screen.flush()
+    _refuse_unclear_pictures(design, typed, getattr(arguments, "no_cache", False))
     if config and manifest.entries_in(config.parent):
         folder = config.parent
     # A design file or a record may come from a stranger; the command line comes from the user.
     typed_code = bool(design.code) and all(key in typed for key in design.code)
     allow_code = arguments.allow_code or typed_code
     return Current(design, config or FILE, source, folder, allow_code, bool(on_top))
+
+
+def _refuse_unclear_pictures(design: Design, typed: Values, no_cache: bool) -> None:
+    """Those that the flags name. With a `fit`, the user wants a picture as it is."""
+    shapes = design.tokens.shapes if paths.SHAPES in typed else ()
+    files = [shape.path for shape in shapes if shape.path and shape.leaves_fit_open]
+    if "case.logo" in typed and design.case.logo:
+        files.append(Path(design.case.logo))
+    if files:
+        from sogo_cad.geometry import Cache
+        from sogo_cad.readers.doubts import refuse_unclear
+
+        for file in files:
+            refuse_unclear(file, Cache(None) if no_cache else Cache.usual())
 
 
 def _last_folder() -> Path | None:

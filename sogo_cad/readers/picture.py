@@ -202,6 +202,8 @@ def _figure_in_bitmap(image: Image.Image) -> Picture:
     if found := figure.drawing_or_face(photo, look):
         return replace(_figure_in(Image.fromarray(found.image)), notes=(found.note,))
     whole = _figure_in(image)
+    if look.is_plain and not look.is_light and figure.is_sheet(whole.mask, whole.colors):
+        return replace(whole, fault=NO_SUBJECT)
     is_shaded_art = look.is_crisp and look.palette > 0.12
     if look.is_plain or (is_shaded_art and whole.mask.mean() < 0.9):
         return whole  # without its background

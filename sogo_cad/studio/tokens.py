@@ -6,8 +6,8 @@ from sogo_cad.design import Design, TokenDimensions
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Accent
 from sogo_cad.parts.token.entry import TEXT_PREFIX, TokenShape
-from sogo_cad.preflight import refuse_unclear
 from sogo_cad.problems import InputError, SogoError
+from sogo_cad.readers.doubts import refuse_unclear
 from sogo_cad.readers.files import kind_of
 from sogo_cad.readers.header import SUFFIXES
 from sogo_cad.remix.token import candidates, make_token, resolve

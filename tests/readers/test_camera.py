@@ -11,10 +11,11 @@ from PIL import ExifTags, Image, ImageDraw
 from remixing import SIZE, saved, shape_of, stripped
 from scipy import ndimage
 
-from sogo_cad import Design, InputError
+from sogo_cad import Design
+from sogo_cad.cli import main
 from sogo_cad.geometry import Cache
 from sogo_cad.maker import Maker
-from sogo_cad.preflight import refuse_unclear
+from sogo_cad.readers.doubts import doubts_about
 from sogo_cad.readers.picture import Picture, read_picture
 from sogo_cad.remix.relief.token import _picture
 
@@ -111,7 +112,7 @@ def test_a_photograph_is_cropped_to_its_subject_and_loses_its_fur():
     assert picture.mask.mean() == pytest.approx(np.pi / 4, abs=0.03)
     eyes, count = ndimage.label(picture.darker(picture.mask))
     assert count == at(eyes, 50 / 180, 40 / 90) == 1
-    assert "check the preview" in refuse_unclear(Path("a.jpg"), Cache(None))[0]
+    assert "check the preview" in doubts_about(Path("a.jpg"), Cache(None))[0]
 
 
 def test_a_portrait_is_cropped_to_the_head():
@@ -122,17 +123,13 @@ def test_a_portrait_is_cropped_to_the_head():
     assert 0.6 < picture.mask.mean() < 0.85  # an oval
 
 
-def test_a_photograph_without_a_subject_is_refused_unless_a_design_has_stored_it():
+def test_a_photograph_without_a_subject_is_refused_unless_a_design_has_stored_it(capsys):
     name = saved("meadow.jpg", jpeg(meadow()))
-
-    def made(part, **data):
-        maker = Maker(Design(**data), Cache.usual())
-        return maker.make(next(each for each in maker.parts if each.group == part))
-
-    for part, data in (("tokens", {"shapes": [name] * 2}), ("case", {"logo": name})):
-        with pytest.raises(InputError, match=r"no subject.*\n.*cut-out with transparency"):
-            made(part, **{part: data})
-    stored = made("tokens", tokens={"shapes": [{"source": name, "fit": "solid"}] * 2})
+    for flags in (["--token", name], ["--set", f"case.logo={name}"]):
+        assert main(["build", *flags]) == 2
+        assert "cut-out with transparency" in " ".join(capsys.readouterr().err.split())
+    design = Design(tokens={"shapes": [{"source": name, "fit": "solid"}] * 2})
+    stored = Maker(design, Cache.usual()).tokens[0]
     assert stored.shape.fit == "solid"
     assert "no subject" in stored.warnings[0]
 

@@ -10,7 +10,7 @@ from sogo_cad.geometry import raster
 from sogo_cad.readers.camera import drawing, paper, photograph, pixels
 
 MAX_GRAIN = 0.035  # of the light: what is rougher is sand, fur or a wall, and no paper
-MIN_STROKES = 3000  # pixels of lines far from any area, which only a drawing has
+MIN_STROKES = 0.06  # the share of the ink in lines far from any area, which only a drawing has
 MIN_DRAWING = paper.SIDE / 16  # pixels across: less is dust
 
 
@@ -76,7 +76,7 @@ def drawing_or_face(photo: np.ndarray, look: Look) -> Found | None:
         return _face(photo, look)
     # Colours that leave no paper between them may be a pet or a person before a wall.
     solid = pixels.opened(ink, 12)
-    if solid.sum() > 0.5 * ink.sum() and (ink & ~pixels.grown(solid, 25)).sum() < MIN_STROKES:
+    if solid[ink].mean() > 0.5 and (~pixels.grown(solid, 25))[ink].mean() < MIN_STROKES:
         is_cut_off = (ink & ~pixels.shrunk(sheet.area, 4)).sum() > np.sqrt(ink.sum())
         if (face := _face(photo, look)) or is_cut_off or not sheet.is_white:
             return face
@@ -86,6 +86,12 @@ def drawing_or_face(photo: np.ndarray, look: Look) -> Found | None:
 def subject(photo: np.ndarray) -> Found | None:
     found = photograph.find_subject(photo)
     return found and Found(photograph.in_large_forms(found), "Kept its subject's large forms.")
+
+
+def is_sheet(mask: raster.Mask, colors: np.ndarray) -> bool:
+    """Whether what lies on a plain table is only paper. The colours are in CIELAB."""
+    lightness, *tints = np.median(colors[mask], axis=0)
+    return bool(lightness > 50 and np.hypot(*tints) < 35 and photograph.is_angular(mask))
 
 
 def _face(photo: np.ndarray, look: Look) -> Found | None:

@@ -78,15 +78,16 @@ def find_subject(photo: np.ndarray) -> Subject | None:
         and mask.sum() > 0.5 * cuts[1].sum()
         and np.percentile(step[outside], 20) > MIN_CONTRAST
         and pixels.grown(edge, 4)[outside].mean() < 0.15
-        and not _is_angular(mask)
+        and not is_angular(mask)
     )
     return Subject(photo, mask) if is_clear else None
 
 
-def _is_angular(mask: Mask) -> bool:
+def is_angular(mask: Mask) -> bool:
     """A blank sheet or its lit part, a door or a screen, whose outline says nothing."""
     outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    corners = cv2.approxPolyDP(outlines[0], 0.012 * cv2.arcLength(outlines[0], True), True)
+    outline = max(outlines, key=len)
+    corners = cv2.approxPolyDP(outline, 0.012 * cv2.arcLength(outline, True), True)
     polygon = cv2.fillPoly(np.zeros(mask.shape, np.uint8), [corners], (1,)) > 0
     return len(corners) <= 7 and bool((polygon ^ mask).sum() < 0.05 * mask.sum())
 
