@@ -1,6 +1,7 @@
 """STL, binary or ASCII."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,19 +20,52 @@ VERTEX = re.compile(rb"vertex(?<=\svertex)(\s+[-+.,\dn]\S*\s+\S+\s+\S+)")
 def read(data: bytes, options: ReadOptions) -> Surface:
     count = stl_triangles(data, len(data))
     if count is None:
-        return chosen_piece(loose_triangles(_ascii_corners(data)), options.object_name)
-    corners = np.frombuffer(data, RECORD, count, STL_HEADER)["corners"]
-    announced = announced_triangles(data)
-    if 0 < announced < count and not _continues(corners, announced):
-        corners = corners[:announced]
-    return chosen_piece(loose_triangles(corners), options.object_name)
+        corners: NDArray[np.floating] = _ascii_corners(data)
+    else:
+        corners = np.frombuffer(data, RECORD, count, STL_HEADER)["corners"]
+        announced = announced_triangles(data)
+        if 0 < announced < count and not _continues(corners, announced):
+            corners = corners[:announced]
+    if options.object_name is None:
+        return _joined(corners)
+    piece = chosen_piece(loose_triangles(corners), options.object_name)
+    return replace(_joined(piece.vertices[piece.faces]), notes=piece.notes)
 
 
 def write(surface: Surface) -> bytes:
     """Binary, and without normals, which follow from the order of the corners."""
     records = np.zeros(len(surface.faces), RECORD)
-    records["corners"] = single_precision(surface.vertices)[surface.faces]
-    return bytes(80) + len(records).to_bytes(4, "little") + records.tobytes()
+    records["corners"] = surface.vertices.astype(np.float32).take(surface.faces, axis=0)
+    return b"".join([bytes(80), len(records).to_bytes(4, "little"), records.data])
+
+
+def _joined(corners: NDArray[np.floating]) -> Surface:
+    """With each point once, where an STL has it about six times. All later steps gain by that.
+
+    Sorting by a hash is ten times as quick as by three numbers. Where two hashes collide, a point
+    may stay twice, which a repair mends.
+    """
+    if not len(corners):
+        return loose_triangles(corners)
+    points = single_precision(corners.reshape(-1, 3))
+    keys, bits = np.zeros(len(points), np.uint64), np.uint64(len(points).bit_length())
+    for column in points.view(np.uint32).T:
+        keys ^= keys >> np.uint64(29)
+        keys += column
+        keys *= np.uint64(0x9E3779B97F4A7C15)
+    keys >>= bits
+    keys <<= bits
+    keys |= np.arange(len(keys), dtype=np.uint32)
+    keys.sort()
+    order = (keys & (np.uint64(1) << bits) - np.uint64(1)).astype(np.int32)
+    ordered, is_new = points.take(order, axis=0), np.zeros(len(order), bool)
+    is_new[0] = True
+    for column in ordered.T:
+        is_new[1:] |= column[1:] != column[:-1]
+    # They keep the file's order, in which neighbours are near each other in memory.
+    firsts, places = order[is_new], np.empty(len(order), np.int64)
+    places[order] = np.argsort(np.argsort(firsts)).astype(np.int32)[is_new.cumsum(dtype=np.int32) - 1]
+    return Surface(points[np.sort(firsts)].astype(np.float64), places.reshape(-1, 3))
 
 
 def _ascii_corners(data: bytes) -> Floats:
@@ -57,7 +91,7 @@ def _points(lines: list[bytes]) -> Floats:
     return numbers(b"".join(places), 3 * len(places)).reshape(-1, 3)[rows]
 
 
-def _continues(corners: NDArray[np.float32], announced: int) -> bool:
+def _continues(corners: NDArray[np.floating], announced: int) -> bool:
     """Is the header's count too low? Real triangles share their corners, and padding does not."""
     numbered = np.arange(3 * len(corners)).reshape(-1, 3)
     vertices, faces = weld(corners.reshape(-1, 3), numbered)

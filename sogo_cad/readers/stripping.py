@@ -19,7 +19,7 @@ from sogo_cad.readers.models import read_surface, write_surface
 from sogo_cad.readers.step_text import refuse_choice, strip_step
 from sogo_cad.readers.surface import Surface
 
-EXACT = ("obj", "ply", "3mf")  # formats in which a surface is written with every digit
+EXACT = ("stl", "obj", "ply", "3mf")  # a surface that is written and read again stays the same
 
 
 class StrippedFile:

@@ -72,11 +72,12 @@ def compacted(surface: Surface) -> Surface:
     return replace(surface, vertices=surface.vertices[used], faces=faces, paint=paint)
 
 
-def single_precision(vertices: Floats) -> NDArray[np.float32]:
+def single_precision(vertices: NDArray[np.floating]) -> NDArray[np.float32]:
     """As STL and glTF store them. A far model is brought near the origin, to keep its detail."""
     low, high = np.array([(column.min(), column.max()) for column in vertices.T]).T
-    is_far = np.abs(low) > FAR * (high - low).max()
-    return (vertices - np.where(is_far, low, 0)).astype(np.float32) + np.float32(0)  # never -0
+    if (is_far := np.abs(low) > FAR * (high - low).max()).any():
+        vertices = vertices - np.where(is_far, low, 0)
+    return np.asarray(vertices.astype(np.float32, copy=False) + np.float32(0))  # never -0
 
 
 def runs(surface: Surface, labels: NDArray[np.generic]) -> list[Surface]:
