@@ -18,6 +18,7 @@ from sogo_cad.readers.limits import (
     limit_triangles,
     quoted,
 )
+from sogo_cad.text import decode
 
 SUFFIXES = {".stl": "stl", ".obj": "obj", ".ply": "ply", ".glb": "glb", ".3mf": "3mf"}
 SUFFIXES |= {".step": "step", ".stp": "step", ".gltf": "gltf"}
@@ -60,7 +61,7 @@ def identify(file: BinaryIO, size: int, suffix: str) -> str:
         raise UnreadableError("is empty.\nDownload or save it again.")
     if named == "py":  # never by content: whether code may run is decided by the name
         return named
-    kind = "stl" if _is_whole_stl(head, size) else _by_content(_letters(head), named)
+    kind = "stl" if _is_whole_stl(head, size) else _by_content(head, as_utf8(head).lower(), named)
     if kind == "stl":
         stl_triangles(head, size)
     elif kind == "ply" and (faces := re.search(rb"element\s+face\s+(\d{1,18})", head)):
@@ -75,18 +76,19 @@ def identify(file: BinaryIO, size: int, suffix: str) -> str:
     return kind
 
 
-def _letters(head: bytes) -> bytes:
-    """For matching only: lower case, and without the BOM and the zeros of UTF-16."""
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")) or (
-        head[:8].count(0) == 4 and head[:2].strip(b"\0")
-    ):
-        head = head.replace(b"\0", b"")
-    return re.sub(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", head).lower()
+def as_utf8(data: bytes) -> bytes:
+    """Text in any encoding, without its BOM. What is not text stays as it is."""
+    if not data.isascii() or b"\0" in data:  # a model may be huge, and most need no decoding
+        with suppress(UnicodeError):
+            text = decode(data)
+            if text[:1].isascii() and "\0" not in text.rstrip("\0"):
+                return text.encode()
+    return data
 
 
-def _by_content(text: bytes, named: str | None) -> str:
+def _by_content(head: bytes, text: bytes, named: str | None) -> str:
     for pattern, other, advice in OTHER_FILES:
-        if re.match(pattern, text):
+        if re.match(pattern, text) or re.match(pattern, head):
             raise UnreadableError(f"is not a model but {other}.\n{advice}")
     marks = {
         "png": rb"\x89png|\xff\xd8\xff|riff(?s:....)webp|(?s:....)ftyp(hei|hev|avi|m[is]f1)",
@@ -125,7 +127,7 @@ def stl_triangles(head: bytes, size: int) -> int | None:
 
     Binary files may start with "solid" too, have bytes left over, or leave the count at 0.
     """
-    text = _letters(head[:HEAD])
+    text = as_utf8(head[:HEAD]).lower()
     is_text = b"\0" not in text.rstrip(b"\0")[STL_HEADER - 4 :]
     if not _is_whole_stl(head, size) and is_text:
         if re.match(rb"\s*solid", text):

@@ -2,39 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 
 from sogo_cad.geometry.triangles import Floats
+from sogo_cad.readers.header import as_utf8
 from sogo_cad.readers.limits import damaged
 from sogo_cad.readers.surface import Ints
-from sogo_cad.text import decode
 
 BLOCK = 1 << 21  # bytes
 
 
 def ascii_text(data: bytes) -> bytes:
     """A text format's bytes without BOM, UTF-16 or carriage returns."""
-    return _unix_lines(_utf8(data))
+    return _unix_lines(as_utf8(data))
 
 
 def blocks(data: bytes, boundary: bytes) -> Iterator[bytes]:
     """`ascii_text` in pieces that end after this pattern. A whole file would need gigabytes."""
-    data, pattern, start = _utf8(data), re.compile(boundary), 0
+    data, pattern, start = as_utf8(data), re.compile(boundary), 0
     while start < len(data):
         found = pattern.search(data, start + BLOCK)
         end = found.end() if found else len(data)
         yield _unix_lines(data[start:end])
         start = end
-
-
-def _utf8(data: bytes) -> bytes:
-    # Keywords and numbers are ASCII, so only UTF-16 needs decoding. A model may be huge.
-    if b"\0" in data[:4]:
-        with suppress(UnicodeError):  # the format's reader says what is damaged
-            data = decode(data).encode()
-    return data.removeprefix(b"\xef\xbb\xbf")
 
 
 def _unix_lines(text: bytes) -> bytes:

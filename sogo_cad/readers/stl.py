@@ -64,7 +64,9 @@ def _joined(corners: NDArray[np.floating]) -> Surface:
         is_new[1:] |= column[1:] != column[:-1]
     # They keep the file's order, in which neighbours are near each other in memory.
     firsts, places = order[is_new], np.empty(len(order), np.int64)
-    places[order] = np.argsort(np.argsort(firsts)).astype(np.int32)[is_new.cumsum(dtype=np.int32) - 1]
+    places[order] = np.argsort(np.argsort(firsts)).astype(np.int32)[
+        is_new.cumsum(dtype=np.int32) - 1
+    ]
     return Surface(points[np.sort(firsts)].astype(np.float64), places.reshape(-1, 3))
 
 

@@ -20,6 +20,7 @@ from sogo_cad.readers.step_text import refuse_choice, strip_step
 from sogo_cad.readers.surface import Surface
 
 EXACT = ("stl", "obj", "ply", "3mf")  # a surface that is written and read again stays the same
+_recent: dict[object, bytes] = {}  # a build asks for a file several times, and a scan is large
 
 
 class StrippedFile:
@@ -34,12 +35,17 @@ class StrippedFile:
     ) -> None:
         self.path, self.kind = path, kind_of(path)
         self._cache, self._object_name, self._on_reading = cache, object_name, on_reading
-        paints = [(file.name, checksum(file, True)) for file in paint_files(path)]
+        paints = tuple((file.name, checksum(file, True)) for file in paint_files(path))
         self._key = checksum(path), self.kind, object_name, paints
 
     @cached_property
     def data(self) -> bytes:
-        return self._cache.data(("stripped", self._key), lambda: self._made[0])
+        key = self._cache.folder, self._key
+        if (data := _recent.get(key)) is None:
+            data = self._cache.data(("stripped", self._key), lambda: self._made[0])
+            _recent.clear()
+            _recent[key] = data
+        return data
 
     @cached_property
     def surface(self) -> Surface:

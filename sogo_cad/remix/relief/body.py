@@ -24,6 +24,11 @@ MIN_DEPTH = 1.0  # mm: a shallower relief hardly shows in a print
 class Body:
     size: TokenDimensions
     sides: int
+    pixels: int = 480  # of a motif, in the height of the token
+
+    @property
+    def pixel(self) -> float:
+        return self.size.height / self.pixels
 
     @property
     def reach(self) -> float:

@@ -11,7 +11,6 @@ from sogo_cad.geometry.triangles import Floats, Indices, to_manifold
 from sogo_cad.geometry.widening import widened_mask, widened_relief
 from sogo_cad.remix.relief.body import Body
 
-PIXELS = 480  # in the height of a token
 MIN_AREA = 0.12  # mm². Smaller specks and holes are left out
 
 STRIDE = 2  # pixels from one vertex of the mesh to the next
@@ -35,7 +34,7 @@ class Motif:
 
 def printable(motif: Motif, body: Body) -> tuple[Motif, list[CrossSection]]:
     """Widened to the nozzle, and its contour lines as they were."""
-    pixel, nozzle = body.size.height / PIXELS, body.size.nozzle
+    pixel, nozzle = body.pixel, body.size.nozzle
     margin = int(0.8 * nozzle / pixel) + 2
     mask, heights, accent = (np.pad(a, margin) for a in (motif.mask, motif.heights, motif.accent))
     is_whole = (accent == mask).all()
@@ -46,7 +45,7 @@ def printable(motif: Motif, body: Body) -> tuple[Motif, list[CrossSection]]:
 
 def balanced(motifs: list[Motif], body: Body) -> list[Motif]:
     """A bulky motif is made lower and a slight one higher, or the token would lean on its pole."""
-    pixel = body.size.height / PIXELS
+    pixel = body.pixel
     volumes = np.array([motif.heights[motif.mask].sum() * pixel**2 for motif in motifs])
     means = (volumes + np.roll(volumes, 2)) / 2 if body.sides == 4 else volumes.mean()
     slack = UNEVEN * np.pi * body.reach**2 * body.size.height
@@ -60,9 +59,9 @@ def balanced(motifs: list[Motif], body: Body) -> list[Motif]:
 
 def figure(motif: Motif, body: Body) -> Manifold:
     """Its back and its ground lie inside the body."""
-    pixel = body.size.height / PIXELS
+    pixel = body.pixel
     heights = np.where(motif.mask, motif.heights, -BURIED)
-    below = max(int((PIXELS - len(heights)) / 2 - body.frame_width / pixel / 2), 0)
+    below = max(int((body.pixels - len(heights)) / 2 - body.frame_width / pixel / 2), 0)
     heights = np.pad(heights, ((below, 4), (4, 4)), constant_values=-BURIED)
     rows, columns = heights.shape
     up = (np.arange(rows) - below - (len(motif.mask) - 1) / 2) * pixel
@@ -108,7 +107,7 @@ def accent_region(motifs: list[Motif], body: Body) -> Manifold:
 
 
 def _prism(motif: Motif, body: Body) -> Manifold:
-    pixel = body.size.height / PIXELS
+    pixel = body.pixel
     outline = raster.traced(motif.accent, 1.5).scale(pixel)
     # Drop what is narrower than a nozzle can draw, and take in the walls of what remains.
     outline = outline.offset(-0.15).offset(0.15 + 2 * pixel).simplify(0.01)

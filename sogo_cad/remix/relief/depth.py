@@ -19,11 +19,9 @@ def nearest_faces(points: Floats, faces: Indices, shape: tuple[int, int]) -> tup
     """The depth map, and the face at each pixel or -1. Of two flush faces, the later one shows."""
     height, width = shape
     depth, nearest = np.full(height * width, -np.inf), np.full(height * width, -1)
-    rows = np.ceil(points[:, 1] - 0.5).clip(0, height).astype(np.int32)
-    a, b, c = (rows[faces[:, corner]] for corner in range(3))
-    first = np.minimum(np.minimum(a, b), c)
-    counts = np.maximum(np.maximum(a, b), c) - first
-    drawn = np.flatnonzero(counts)
+    first, counts = _centres(points[:, 1], faces, height)
+    # Most triangles of a scan lie between the centres of pixels.
+    drawn = np.flatnonzero((counts > 0) & (_centres(points[:, 0], faces, width)[1] > 0))
     for batch in _batches(counts[drawn]):
         chosen = drawn[batch]
         corners = points[faces[chosen]]
@@ -36,6 +34,14 @@ def nearest_faces(points: Floats, faces: Indices, shape: tuple[int, int]) -> tup
             shows = z > depth[pixel] - FLUSH
             nearest[pixel[shows]] = chosen[owner[span[shows]]]
     return depth.reshape(shape), nearest.reshape(shape)
+
+
+def _centres(values: Floats, faces: Indices, size: int) -> tuple[Indices, Indices]:
+    """The first row or column whose centre each face reaches, and how many it does."""
+    lines = np.ceil(values - 0.5).clip(0, size).astype(np.int32)
+    a, b, c = (lines[faces[:, corner]] for corner in range(3))
+    first = np.minimum(np.minimum(a, b), c)
+    return first, np.maximum(np.maximum(a, b), c) - first
 
 
 def _spans(corners: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -17,6 +17,7 @@ from sogo_cad.remix.relief.depth import nearest_faces
 
 SKETCH_TRIANGLES = 30_000  # a larger model is thinned out before its sides are compared
 SKETCH_CELLS = 80
+DENSE_TRIANGLES, DENSE_CELLS = 300_000, 256  # a scan is thinned out to under 0.1 mm on the token
 NO_AREA = "has no face with any area.\nExport it again, as a solid mesh."
 
 # Rows are the directions in the model that become right, back and up.
@@ -82,34 +83,34 @@ class Figure:
             raise UnreadableError(NO_AREA)
         size = (high - low).max()
         floors = tuple(axis for axis, at in zip("xyz", low, strict=True) if abs(at) < 0.002 * size)
-        figure = cls(
-            (points - (low + high) / 2) / size, faces, floors, surface.paint, surface.images
-        )
+        points = (points - (low + high) / 2) / size
+        figure = cls(points, faces, floors, surface.paint, surface.images)
+        if len(faces) > DENSE_TRIANGLES:
+            figure = figure.thinned(DENSE_CELLS)
         if np.abs(figure.sketch.area_vectors).sum() < 1e-9:
             raise UnreadableError(NO_AREA)
         return figure
 
     @cached_property
     def sketch(self) -> "Figure":
+        return self.thinned(SKETCH_CELLS) if len(self.faces) > SKETCH_TRIANGLES else self
+
+    def thinned(self, steps: int) -> "Figure":
         """The same shape in fewer triangles: corners that share a cell of a grid are merged."""
-        if len(self.faces) <= SKETCH_TRIANGLES:
-            return self
-        side = SKETCH_CELLS + 1
         cells = np.zeros(len(self.points), np.int32)
         for values in self.points.T:
-            cells = cells * side + ((values + 0.5) * SKETCH_CELLS + 0.5).astype(np.int32)
-        counts = np.bincount(cells)
-        used = counts > 0
+            cells = cells * (steps + 1) + ((values + 0.5) * steps + 0.5).astype(np.int32)
+        _, cells, counts = np.unique(cells, return_inverse=True, return_counts=True)
 
         def means(rows: Floats) -> Floats:
-            sums = np.stack([np.bincount(cells, values)[used] for values in rows.T], axis=1)
-            return np.asarray(sums / counts[used, None])
+            sums = np.stack([np.bincount(cells, values) for values in rows.T], axis=1)
+            return np.asarray(sums / counts[:, None])
 
-        faces = (np.cumsum(used, dtype=np.int32) - 1)[cells][self.faces]
+        faces = cells.astype(np.int32)[self.faces]
         a, b, c = faces.T
         faces, paint = faces[(a != b) & (b != c) & (c != a)].astype(np.int64), None
         if self.paint is not None and self.has_colors:
-            paint = plain_paint(int(used.sum()), 1)
+            paint = plain_paint(len(counts), 1)
             paint[:, RGB] = means(colors_of(self.paint, self.textures))
         return Figure(means(self.points), faces, self.floors, paint)
 

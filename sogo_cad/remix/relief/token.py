@@ -15,7 +15,7 @@ from sogo_cad.readers.picture import Picture
 from sogo_cad.remix.finish import Mount, Token, token_mesh, with_accent
 from sogo_cad.remix.relief import carving, sides
 from sogo_cad.remix.relief.body import MIN_DEPTH, Body, has_room
-from sogo_cad.remix.relief.carving import PIXELS, Motif
+from sogo_cad.remix.relief.carving import Motif
 from sogo_cad.remix.relief.depth import depth_map
 from sogo_cad.remix.relief.emboss import embossed
 from sogo_cad.remix.relief.figure import Figure, Pose
@@ -25,6 +25,7 @@ from sogo_cad.remix.source import PICTURES, Source
 from sogo_cad.remix.text_layout import best_layout, legibility_warnings
 
 SLENDER, MAX_STRETCH = 3.5, 1.6  # a figure that many times as wide as tall is drawn taller
+FIGURE_PIXELS = 320  # in a token's height: six to a nozzle. Flat art has more, for its hairlines
 TEXT_SIZE = 0.9  # of a panel: letters look cramped where they touch the frame
 
 
@@ -76,7 +77,7 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
                 keys=[VIEW, SCALE],
             )
         )
-    height, width = np.array(mask[raster.bounding_box(mask)].shape) * size.height / PIXELS
+    height, width = np.array(mask[raster.bounding_box(mask)].shape) * layout.body.pixel
     note = f"Carved it on {layout.body.sides} sides, {width:.1f} mm wide and {height:.1f} mm tall."
     simpler = "a shorter text" if source.kind == "text" else "a shape with less detail"
     body, wide = layout.body, {}
@@ -96,7 +97,7 @@ def _figure(source: Source, shape: TokenShape) -> Layout:
     else:
         shots = sides.shots(source.survey, up, shape.rotate, _room_among_four(size))
         body = Body(size, len(shots) if _room_among_four(size) else 3)
-    shots = (shots * 4)[: body.sides]
+    body, shots = replace(body, pixels=FIGURE_PIXELS), (shots * 4)[: body.sides]
     motifs = {shot: _motif(figure, shot, shape.scale, body) for shot in dict.fromkeys(shots)}
     return Layout([motifs[shot] for shot in shots], body)
 
@@ -115,7 +116,7 @@ def _motif(figure: Figure, shot: Shot, scale: float, body: Body) -> Motif:
         left = max(int(head.mean() if len(head) else 0) - _room(body)[0] // 2, 0)
         window = window[0], slice(left, left + _room(body)[0])
     colors = None if colors is None else colors[window]
-    return sculpted(depth[window], body.size.height / PIXELS, body.depth, colors)
+    return sculpted(depth[window], body.pixel, body.depth, colors)
 
 
 def _picture(picture: Picture, shape: TokenShape, size: TokenDimensions) -> Layout:
@@ -125,7 +126,7 @@ def _picture(picture: Picture, shape: TokenShape, size: TokenDimensions) -> Layo
     window = _window(picture.cover.shape, body, anchor=0.5)
     picture = replace(picture, cover=picture.cover[window], colors=picture.colors[window])
     light_accent = np.dot(rgb(shape.accent or "white"), (0.3, 0.59, 0.11)) > 110
-    motif = embossed(picture, size.height / PIXELS, body.depth, bool(light_accent))
+    motif = embossed(picture, body.pixel, body.depth, bool(light_accent))
     blank = "It shows only a blank plate. Use a picture of a figure that stands out clearly."
     return Layout([motif] * body.sides, body, picture.notes, (blank,) if picture.is_blank else ())
 
@@ -133,7 +134,7 @@ def _picture(picture: Picture, shape: TokenShape, size: TokenDimensions) -> Layo
 def _text(shape: TokenShape, font: bytes | None, size: TokenDimensions) -> Layout:
     width, height = Body(size, 3).room
     letters, capital = best_layout(shape.text or "", font, (width, height))
-    pixels = 2 * PIXELS / size.height
+    pixels = 2 / Body(size, 3).pixel
     mesh = letters.translate((width / 2, height / 2)).scale(pixels).extrude(1).to_mesh64()
     points, faces = np.asarray(mesh.vert_properties), np.asarray(mesh.tri_verts, np.int64)
     cover = np.isfinite(depth_map(points, faces, (int(height * pixels), int(width * pixels))))
@@ -162,7 +163,7 @@ def _room_among_four(size: TokenDimensions) -> float:
 
 
 def _room(body: Body) -> tuple[int, int]:
-    width, height = (int(side * PIXELS / body.size.height) for side in body.room)
+    width, height = (int(side / body.pixel) for side in body.room)
     return width, height
 
 

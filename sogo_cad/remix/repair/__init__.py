@@ -1,6 +1,7 @@
 """Any triangles to one solid. What can be closed keeps its exact shape; the rest is remeshed."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from manifold3d import Manifold, OpType
@@ -15,6 +16,7 @@ from sogo_cad.remix.repair.holes import Shell, close, fill_cavities
 from sogo_cad.remix.repair.topology import (
     Patches,
     areas,
+    edge_balance,
     find_patches,
     is_manifold,
     open_edges,
@@ -29,6 +31,13 @@ NEAR = 0.01  # of the model's size: about one cell of the remesh
 
 def repair(surface: Surface) -> tuple[Manifold, list[str]]:
     """The solid, in the surface's own coordinates, and a sentence on each thing that was done."""
+    count = len(surface.faces)
+    if count > 2 * decimate.TARGET and not edge_balance(surface.faces).sum():
+        # A closed scan is reduced at once, so that cleaning it is quick too.
+        centre = np.median(surface.vertices[::100], axis=0)
+        size = float(np.ptp(surface.vertices[::100], axis=0).max()) or 1.0
+        vertices, faces = decimate.decimated((surface.vertices - centre) / size, surface.faces)
+        surface = replace(surface, vertices=vertices * size + centre, faces=faces, paint=None)
     clean = cleaned(surface)
     notes = [*surface.notes, *clean.notes]
     centre = (clean.vertices.min(axis=0) + clean.vertices.max(axis=0)) / 2
@@ -37,7 +46,7 @@ def repair(surface: Surface) -> tuple[Manifold, list[str]]:
     if len(faces) > decimate.TARGET and is_manifold(faces):
         vertices, faces = decimate.decimated(vertices, faces)  # now, so that all else is quick
     solid = _solid(vertices, faces, notes)
-    before = solid.num_tri() + len(clean.faces) - len(faces)
+    before = solid.num_tri() + len(clean.faces) - len(faces) + count - len(surface.faces)
     if before > decimate.DETAILED:
         solid = decimate.simplified(solid)
         notes.append(f"Simplified {before:,} triangles to {solid.num_tri():,}, finer than a print.")

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from trimesh.graph import connected_component_labels
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from sogo_cad.geometry.loops import edges
 from sogo_cad.geometry.triangles import Floats, area_vectors
@@ -12,7 +14,8 @@ from sogo_cad.readers.surface import Flags, Ints
 
 def groups(count: int, first: Ints, second: Ints) -> Ints:
     """Number `count` things so that each first and its second get the same number."""
-    return np.asarray(connected_component_labels(np.c_[first, second], count), np.int64)
+    links = coo_array((np.ones(len(first), bool), (first, second)), (count, count))
+    return np.asarray(connected_components(links, directed=False)[1], np.int64)
 
 
 def areas(vertices: Floats, faces: Ints) -> Floats:
@@ -46,6 +49,12 @@ def is_manifold(faces: Ints) -> bool:
     starts, ends = edges(faces)
     forward = np.sort(starts << 32 | ends)
     return bool(np.diff(forward).all()) and np.array_equal(forward, np.sort(ends << 32 | starts))
+
+
+def edge_balance(faces: Ints) -> NDArray[np.uint64]:
+    """For each face a sum that is odd in its edges, so that those of a closed surface cancel."""
+    a, b, c = (corners.astype(np.uint64) + 1 for corners in faces.T)
+    return np.asarray(sum((p * q) ** 2 * (p - q) for p, q in ((a, b), (b, c), (c, a))))
 
 
 def split_walls(faces: Ints) -> tuple[Ints, Ints]:
@@ -90,8 +99,6 @@ def find_patches(faces: Ints, weights: Floats) -> Patches:
     labels = np.unique(np.minimum(front, back), return_inverse=True)[1]
     one_sided = np.bincount(labels, front == back) > 0
     agreeing = np.where(turned[:, None], faces[:, ::-1], faces)
-    # In a closed patch each edge has its reverse, so any sum that is odd in the edges is zero.
-    starts, ends = (corners.astype(np.uint64) + 1 for corners in edges(agreeing))
     balance = np.zeros(len(one_sided), np.uint64)
-    np.add.at(balance, np.repeat(labels, 3), starts**3 * ends**2 - ends**3 * starts**2)
+    np.add.at(balance, labels, edge_balance(agreeing))
     return Patches(agreeing, labels, turned, balance != 0, one_sided)

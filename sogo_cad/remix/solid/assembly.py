@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from manifold3d import Manifold, OpType
 
+from sogo_cad.geometry import Mesh
 from sogo_cad.geometry.kernel import cq
+from sogo_cad.geometry.overhang import overhang
 from sogo_cad.geometry.solids import along_y, cylinder, turned
+from sogo_cad.geometry.triangles import Floats, area_vectors, connected
 from sogo_cad.parts.thread.threaded import Threaded
 from sogo_cad.parts.token.dimensions import TokenDimensions
 from sogo_cad.parts.token.entry import SCALE, TokenShape
@@ -14,9 +18,11 @@ from sogo_cad.problems import InputError, Problem
 from sogo_cad.remix.finish import Mount
 from sogo_cad.remix.solid import ribs
 from sogo_cad.remix.solid.placement import Model, Placement, balanced, placement, space
-from sogo_cad.remix.solid.undersides import underside_fill
 
 MAX_FILL = 0.35  # of the model's volume: more would change the shape
+SLOPE = 46.0  # degrees from upright: steeper faces get a wedge
+SECTOR = 6.0  # degrees. One convex wedge serves a sector, so that it follows the outline
+EMBED = 0.03  # mm that a wedge reaches up into the model
 
 
 @dataclass(frozen=True)
@@ -57,12 +63,42 @@ def plan(model: Model, shape: TokenShape, size: TokenDimensions, mount: Mount) -
 
 
 def _filled(body: Manifold, mount: Mount, size: TokenDimensions) -> tuple[Manifold, float]:
-    wedges = underside_fill(body, mount.sleeve, size)
+    wedges = _underside_fill(body, mount.sleeve, size)
     if not wedges:
         return body, 0.0
     filled = Manifold.batch_boolean([body, *wedges], OpType.Add)
     share = ((filled - mount.sleeve).volume() - (body - mount.sleeve).volume()) / body.volume()
     return (filled, share) if share <= MAX_FILL else (body, 0.0)
+
+
+def _underside_fill(body: Manifold, sleeve: Manifold, size: TokenDimensions) -> list[Manifold]:
+    """Wedges below its overhangs, which slope at 45° to the mount or to the bed."""
+    whole = body + sleeve
+    if not overhang(Mesh.of(whole)).area:
+        return []
+    mesh = whole.refine_to_length(size.height / 16).to_mesh64()
+    points, faces = np.asarray(mesh.vert_properties)[:, :3], np.asarray(mesh.tri_verts, np.int64)
+    normals = area_vectors(points, faces)
+    steep = -normals[:, 2] > np.sin(np.radians(SLOPE)) * np.linalg.norm(normals, axis=1)
+    faces = faces[steep & (points[:, 2][faces].max(axis=1) > 1e-3)]
+    x, y, _ = points[faces].mean(axis=1).T
+    sectors = (np.degrees(np.arctan2(y, x)) % 360 // SECTOR).astype(np.int64)
+    # Faces of different sectors get different vertex numbers, so that no patch spans two.
+    _, numbers = np.unique(faces + sectors[:, None] * len(points), return_inverse=True)
+    patches = connected(numbers.reshape(-1, 3))
+    order = np.argsort(patches, kind="stable")
+    groups = np.split(faces[order], np.flatnonzero(np.diff(patches[order])) + 1)
+    wedges = [_wedge(points[np.unique(group)], size) for group in groups]
+    return [wedge for wedge in wedges if wedge.volume() > 1e-4]
+
+
+def _wedge(top: Floats, size: TokenDimensions) -> Manifold:
+    """Each point slides down and towards the axis until it is well inside the mount."""
+    radius = np.hypot(*top[:, :2].T)[:, None]
+    run = np.maximum(radius - (size.mount_radius - 1), 0)
+    foot = top - run * np.c_[top[:, :2] / radius, np.ones(len(top))]
+    lifted = np.minimum(top + np.array((0, 0, EMBED)), (np.inf, np.inf, size.height))
+    return Manifold.hull_points(np.vstack([lifted, top, foot])).trim_by_plane((0, 0, 1), 0)
 
 
 def exact_part(model: Model, plan: Plan, size: TokenDimensions) -> Threaded | None:

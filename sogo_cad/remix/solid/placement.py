@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 from manifold3d import Manifold
-from trimesh.triangles import mass_properties
 
 from sogo_cad.geometry.kernel import cq
 from sogo_cad.geometry.triangles import Floats
@@ -134,8 +133,9 @@ def _moment(solid: Manifold) -> tuple[float, Floats]:
     if solid.is_empty():
         return 0.0, np.zeros(2)
     mesh = solid.to_mesh64()
-    mass = mass_properties(np.asarray(mesh.vert_properties)[mesh.tri_verts], skip_inertia=True)
-    return float(mass.volume), mass.volume * mass.center_mass[:2]
+    corners = np.asarray(mesh.vert_properties)[mesh.tri_verts, :3]
+    volumes = np.linalg.det(corners) / 6  # of the tetrahedra that they span with the origin
+    return float(volumes.sum()), volumes @ corners.sum(axis=1)[:, :2] / 4
 
 
 def _unevenness(corners: Floats) -> float:
