@@ -80,7 +80,7 @@ def test_a_pages_commands_work_in_its_order(page, request, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", "examples")
     monkeypatch.setattr("sys.stdin", io.StringIO("b2\nhint\nundo\nquit\n"))
     # Serving lasts until Ctrl-C, and tests/studio covers it.
-    monkeypatch.setattr("sogo_cad.studio.address.listen", lambda port: io.BytesIO())
+    monkeypatch.setattr("sogo_cad.studio.app.listen", lambda port: io.BytesIO())
     monkeypatch.setattr("sogo_cad.cli.studio._serve", lambda *given, **options: None)
     written = set()
     for words in commands(page):

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     port, start = _port(arguments.port), _start(arguments)
-    from sogo_cad.studio.address import listen
+    from sogo_cad.studio.app import listen
 
     with listen(port) as listening:
         _serve(start, listening, open_browser=not arguments.no_browser)

@@ -19,14 +19,12 @@ from sogo_cad.remix.token import shape_names
 from sogo_cad.sheets import Sheets
 from sogo_cad.studio import coupon, form, printer, tokens, verdict, views, words
 from sogo_cad.studio.design_files import Opened, design_file, open_design, zip_file
-from sogo_cad.studio.drops import Drops
 from sogo_cad.studio.fields import ANSWERS, FIELDS, PLAYERS
-from sogo_cad.studio.files import ABSENT, Files, is_code
+from sogo_cad.studio.files import ABSENT, Drops, Files, is_code
 from sogo_cad.studio.model import Model
 from sogo_cad.studio.saved import Saved
 from sogo_cad.studio.scene import Scenes
-from sogo_cad.studio.second_process import SecondProcess
-from sogo_cad.studio.worker import Progress, Result, StoppedError, Worker
+from sogo_cad.studio.worker import Progress, Result, SecondProcess, StoppedError, Worker
 
 Json = dict[str, Any]
 

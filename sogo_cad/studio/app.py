@@ -1,5 +1,7 @@
 """The studio: a web server on a thread of its own, and the worker that makes the parts."""
 
+import errno
+import os
 import socket
 import tempfile
 import threading
@@ -11,13 +13,15 @@ from typing import Self
 import uvicorn
 
 from sogo_cad.design import paths
+from sogo_cad.problems import InputError
 from sogo_cad.studio.actions import Actions
-from sogo_cad.studio.address import HOST
 from sogo_cad.studio.design_files import Opened
 from sogo_cad.studio.saved import usual_folder
-from sogo_cad.studio.second_process import SecondProcess
 from sogo_cad.studio.server import application
-from sogo_cad.studio.worker import Worker
+from sogo_cad.studio.worker import SecondProcess, Worker
+
+HOST = "127.0.0.1"
+USUAL_PORT = 8444
 
 
 class Studio:
@@ -67,3 +71,18 @@ class Studio:
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+
+
+def listen(port: int | None) -> socket.socket:
+    """On that port or not at all. Without one, on the usual port or else on any."""
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((HOST, USUAL_PORT))
+    try:
+        return socket.create_server((HOST, port or 0))
+    except OSError as error:
+        taken = error.errno == errno.EADDRINUSE
+        cause = "is in use" if taken else f"cannot be opened: {os.strerror(error.errno or 0)}"
+        raise InputError(
+            f"Port {port or 0} {cause}.\nChoose another, or leave out --port to get a free one."
+        ) from None

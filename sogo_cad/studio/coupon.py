@@ -49,18 +49,19 @@ def described(design: Design, values: Values) -> dict[str, Any]:
     printed, plain = _as_printed(design, values), design.uncalibrated()
     size = printed.dimensions.coupon
     differing = [key for key in COUPON_SIZES if printed.value(key) != plain.value(key)]
-    is_stale = design.calibration is not None and design.answers is None
+    is_another = bool(differing) or (design.calibration is not None and design.answers is None)
+    differing = [key for key in differing if key != CLEARANCE]  # which the answer will set
     if design.calibration and values[COUPON].get("applied"):
         tested = design.calibration.coupon
-        made_with = ("printer.nozzle", "printer.layer_height")
-        differing += [key for key in made_with if tested.get(key) != design.value(key)]
+        keys = (CLEARANCE, "printer.nozzle", "printer.layer_height")
+        differing += [key for key in keys if tested.get(key) != plain.value(key)]
     return {
         "rings": [f"{ring.clearance:.2f}" for ring in size.rings],
         "nominals": {READINGS.get(name): mm for name, mm, _ in calibration.blank_rows(size)},
-        "differing": [key for key in differing if key != CLEARANCE],
+        "differing": differing,
         "next": {
             "sizes": sizes_of(design),
-            "isAnother": bool(differing) or is_stale,
+            "isAnother": is_another,
             "isInZip": not design.is_calibrated,
         },
     }

@@ -49,7 +49,8 @@ def open_file(path: Path, changes: Mapping[str, Any]) -> Opened:
         data = changed_data(read_data(path), changes)
     # The format's own defaults, or its refusal.
     sound: dict[str, Any] = {"format": Design(format=data.pop("format")).format}
-    typed, left_out = {}, []
+    typed: Values = {}
+    left_out: list[str] = []
     calibration = data.pop(record.KEY, None)
     for section, table in data.items():
         if section not in SECTIONS or not isinstance(table, dict):

@@ -59,13 +59,14 @@ def shown(value: Any) -> str:
 
 def shape_values(player: str, shape: TokenShape, id_of: Callable[[str], str]) -> Values:
     entry: Values = {name: shown(getattr(shape, name)) for name in SHAPE_KEYS}
+    entry["look"] = []
     if shape.text is not None:
         entry |= {"source": TEXT_PREFIX, "text": shape.text}
     elif shape.path:
         entry["source"] = id_of(shape.source)
     if shape.font:
         entry["font"] = id_of(shape.font)
-    return {f"{player}.{name}": value for name, value in (entry | {"look": []}).items()}
+    return {f"{player}.{name}": value for name, value in entry.items()}
 
 
 def values_of(design: Design, id_of: Callable[[str], str]) -> Values:

@@ -1,6 +1,7 @@
 """The web server: its page, its routes, and its guards."""
 
 import json
+import re
 import traceback
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sogo_cad.problems import InputError, SogoError
 from sogo_cad.studio.actions import Actions, Call
-from sogo_cad.studio.address import is_own_page
 from sogo_cad.studio.worker import StoppedError
 
 PAGE = Path(__file__).with_name("page")
@@ -117,3 +117,17 @@ def _problems(error: Exception) -> tuple[str, ...]:
         return (f"A file cannot be read or written: {error.strerror}.",)
     traceback.print_exception(error)
     return ("This went wrong in a way that it should not. The terminal has details.",)
+
+
+def is_own_page(hosts: list[str], origins: list[str]) -> bool:
+    """By a request's Host and Origin headers.
+
+    Any page may send a request to this machine, but its browser says where the page is from.
+    A page that points its own name at 127.0.0.1 shows in the Host. The port is left open, since
+    an SSH tunnel may change it.
+    """
+    return (
+        len(hosts) == 1
+        and re.fullmatch(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", hosts[0]) is not None
+        and origins in ([], [f"http://{hosts[0]}"])
+    )

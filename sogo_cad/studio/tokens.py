@@ -21,6 +21,7 @@ from sogo_cad.studio.worker import Progress
 # The keys in which looks differ. Those of KEPT stay as they are, if the user has set them.
 KEPT = ("up", "rotate", "scale")
 LOOK = ("fit", "view", *KEPT)
+MAX_LOOKS = 4
 MAX_BARE = 0.75  # a look that leaves more of the mount's side uncovered is just a tube
 FONTS = (".ttf", ".otf", ".ttc")
 FONT_TEXTS = {"case.font": ("case.text",), "rules.font": ("rules.title", "rules.owner")}
@@ -116,10 +117,10 @@ def looks(
     shape = resolve(shape.model_copy(update=usual | own | {"fit": "auto"}), allow_code=True)[0]
     best, *others = dict.fromkeys(
         look.model_copy(update=own)
-        for look in candidates(shape, size, cache)
+        for look in candidates(shape, size, cache, MAX_LOOKS + 1)
         if look.up == own.get("up", look.up) or look.up is None
     )
-    found = [best, *(look for look in others if _shows(look, size, cache, progress))]
+    found = [best, *(look for look in others if _shows(look, size, cache, progress))][:MAX_LOOKS]
     axes_differ = len({look.up for look in found} - {None}) > 1
     names = [name for name in LOOK if name not in own]
     return [

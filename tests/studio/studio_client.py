@@ -13,8 +13,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from sogo_cad.design import Design
-from sogo_cad.studio.address import listen
-from sogo_cad.studio.app import Studio
+from sogo_cad.studio.app import Studio, listen
 from sogo_cad.studio.design_files import Opened
 
 TIMEOUT_SECONDS = 150

@@ -20,7 +20,7 @@ from studio_page import (
 
 from sogo_cad.geometry import Cache
 from sogo_cad.studio import actions, design_files, views
-from sogo_cad.studio.address import listen
+from sogo_cad.studio.app import listen
 from sogo_cad.studio.model import Model
 from sogo_cad.studio.scene import Scenes
 

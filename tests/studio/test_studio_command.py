@@ -13,21 +13,21 @@ import pytest
 from studio_client import TIMEOUT_SECONDS, Client
 
 from sogo_cad.cli import main
-from sogo_cad.studio import address
+from sogo_cad.studio import app
 from sogo_cad.studio.worker import Worker
 
 
 def test_a_port_in_use_is_refused(capsys):
-    with address.listen(0) as taken:
+    with app.listen(0) as taken:
         port = taken.getsockname()[1]
         assert main(["studio", "--no-browser", "--port", str(port)]) == 2
     assert f"Port {port} is in use" in capsys.readouterr().err
 
 
 def test_without_a_port_a_second_studio_finds_a_free_one(monkeypatch):
-    with address.listen(0) as first:
-        monkeypatch.setattr(address, "USUAL_PORT", first.getsockname()[1])
-        with address.listen(None) as second:
+    with app.listen(0) as first:
+        monkeypatch.setattr(app, "USUAL_PORT", first.getsockname()[1])
+        with app.listen(None) as second:
             assert second.getsockname() != first.getsockname()
 
 
@@ -42,6 +42,31 @@ def test_code_in_sogo_toml_needs_the_command_lines_permission(capsys):
     Path("sogo.toml").write_text('[tokens]\nshapes = ["token.py", "nut"]')
     assert main(["studio", "--no-browser", "--port", "0"]) == 2
     assert "--allow-code" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "shown"),
+    [
+        ("[board]\npole_spacing = 12", "board.pole_spacing", "12"),
+        (
+            '[tokens]\nshapes = [{ source = "ball", accent = "red" }, "nut"]',
+            "player1.accent",
+            "red",
+        ),
+    ],
+)
+def test_a_sogo_toml_that_cannot_be_built_starts_the_page_to_mend_it(text, key, shown, monkeypatch):
+    starts = []
+    monkeypatch.setattr("sogo_cad.cli.studio._serve", lambda start, *_, **__: starts.append(start))
+    assert main(["studio", "--port", "0", "--infill", "400"]) == 2  # a flag is mended where it is
+    Path("sogo.toml").write_text(text)
+    assert main(["studio", "--port", "0", "--infill", "40"]) == 0
+    values = starts[0].values(str)
+    assert (values[key], values["board.infill"]) == (shown, "40")
+    Path("edit.py").write_text("raise SystemExit")
+    Path("sogo.toml").write_text(f'{text}\n[case]\nedit = "edit.py"')
+    assert main(["studio", "--port", "0"]) == 2
+    assert main(["studio", "--port", "0", "--allow-code"]) == 0
 
 
 def test_it_opens_the_browser_and_a_polite_kill_ends_it(monkeypatch, capsys):

@@ -6,7 +6,7 @@ import threading
 import pytest
 import trimesh
 from playwright.sync_api import expect
-from studio_client import TIMEOUT_SECONDS, running, zipped
+from studio_client import TIMEOUT_SECONDS, Client, running, zipped
 from studio_page import IS_UNCOVERED, button, design_in, downloaded, drop, error_of, field, retype
 
 from sogo_cad.calibration import calibrate, read_reading
@@ -163,11 +163,18 @@ def test_a_projects_nozzle_goes_with_its_printer(page):
 
 def test_no_tab_and_no_restart_loses_anothers_work(visit, small):
     with running(small) as studio:
-        first, second = visit(studio), visit(studio)
-        box(first, "board.infill").fill("11")
+        first = visit(studio)
+        with first.expect_response("**/api/save"):
+            box(first, "board.infill").fill("11")
+        second = visit(studio)
+        press(second, "Undo")  # so that the first tab's work is not even in its steps
         box(second, "rules.owner").fill("Ada")
         box(second, "board.infill").fill("50")
         saved_and_closed(second)
+        assert [work["values"]["board.infill"] for work in Client(studio).setup["saved"]] == [
+            "50",
+            "11",
+        ]
     box(first, "board.infill").focus()
     first.keyboard.press("ControlOrMeta+z")
     first.keyboard.press("ControlOrMeta+y")

@@ -195,6 +195,12 @@ def test_each_look_of_a_drawing_is_the_token_that_choosing_it_gives(client, squa
         assert client.ask("looks", look["changes"], player="player1")["looks"] == looks
 
 
+def test_a_solid_that_the_mount_would_swallow_is_no_look(client):
+    client.token("stick.stl", trimesh.creation.box((4, 3, 20)).export(file_type="stl"))
+    looks = client.ask("looks", {"player1.up": "z"}, player="player1")["looks"]
+    assert {look["changes"]["player1.fit"] for look in looks} == {"relief"}
+
+
 def test_a_logo_and_a_name_go_on_the_case(client, block):
     with pytest.raises(RefusedError, match="A logo is one picture"):
         client.drop("logo", {"block.stl": block})

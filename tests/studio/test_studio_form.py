@@ -22,7 +22,7 @@ from sogo_cad.sheets import known_languages
 from sogo_cad.studio import words
 from sogo_cad.studio.fields import FIELDS
 from sogo_cad.studio.model import Model
-from sogo_cad.studio.second_process import SecondProcess
+from sogo_cad.studio.worker import SecondProcess
 
 COMMAND_LINE = re.compile(r"--[a-z]|\b(thread|board|tokens|case|printer|rules)\.[a-z]| = |`")
 PAIRS = {"tokens.shapes": "source", "tokens.colors": "color", "tokens.materials": "material"}
@@ -189,7 +189,7 @@ def test_the_estimate_pictures_and_zips_are_made_beside_the_updates(client, smal
 
 
 def test_the_second_process_reports_steps_and_hands_jobs_back_when_it_dies(tmp_path, monkeypatch):
-    monkeypatch.setattr("sogo_cad.studio.second_process._prepare", bool)  # no job needs the kernel
+    monkeypatch.setattr("sogo_cad.studio.worker._prepare", bool)  # no job needs the kernel
     with SecondProcess(tmp_path) as second:
         second.call(methodcaller("__call__", "Making the case"))  # progress("Making the case")
         assert second.worker.step == "Making the case"

@@ -13,7 +13,7 @@ from studio_client import Client, RefusedError, running, zipped
 from sogo_cad.design import paths
 from sogo_cad.readers.limits import MAX_BYTES, MAX_TRIANGLES
 from sogo_cad.studio import design_files
-from sogo_cad.studio.address import listen
+from sogo_cad.studio.app import listen
 from sogo_cad.studio.fields import FIELDS
 from sogo_cad.studio.files import KEEP_UNUSED_SECONDS, file_name
 from sogo_cad.studio.server import PAGE

@@ -1,6 +1,6 @@
 // The download buttons. A file is saved by itself only if the form still holds its design.
 
-import { $, h, notice, same } from "./dom.js";
+import { $, h, notice } from "./dom.js";
 import { jumpTo } from "./sections.js";
 import { ask, withProgress } from "./server.js";
 
@@ -27,9 +27,6 @@ const FILES = {
     },
   },
 };
-
-// Another download notes its coupon there, which changes no file.
-const withoutCoupon = (values) => ({ ...values, coupon: null });
 
 export class Downloads {
   #building = new Set();
@@ -63,7 +60,7 @@ export class Downloads {
       if (verdict.isHopeless) this.#askFirst(id, values, verdict);
       else await this.#build(id, values, force, read.coupon.next);
     } catch (refusal) {
-      const cause = same(values, this.draft.values) ? refusal.message : "Try it again.";
+      const cause = this.draft.holds(values) ? refusal.message : "Try it again.";
       notice("download", "fail", `There is no ${name}. ${cause}`);
     }
     this.#building.delete(id);
@@ -81,13 +78,13 @@ export class Downloads {
       if (id === "coupon" || (id === "zip" && coupon.isInZip)) this.coupon.downloaded(coupon);
       notice("download", "", `Sent ${name} to your downloads. ${remark}${advice}`);
     };
-    if (same(withoutCoupon(values), withoutCoupon(this.draft.values))) save();
+    if (this.draft.holds(values)) save();
     else this.#offerEarlier(id, () => save("It is of the earlier design. "));
   }
 
   /** A yes holds for this design alone, so the next change takes the question away. */
   #askFirst(id, values, { chance }) {
-    const agree = () => this.#download(id, same(values, this.draft.values));
+    const agree = () => this.#download(id, this.draft.holds(values));
     notice(
       "download",
       "fail",

@@ -48,6 +48,11 @@ export class Draft {
     );
   }
 
+  /** Whether some earlier `values` still give the same files. A download only notes its coupon. */
+  holds(values) {
+    return this.differing(values).every((key) => key === "coupon");
+  }
+
   /** Whether `changes`, asked for at the time `since`, go against what was chosen later. */
   isOverruled(changes, since) {
     return this.differing(changes).some((key) => this.#chosenAt[key] > since);
@@ -94,7 +99,7 @@ export class Draft {
 
   /**
    * Ask the studio to read the values, and take the fit that the coupon's answers call for.
-   * Gives those `values` with their `coupon`. `onFit` gets a step that has changed for it.
+   * Gives those `values` with their `coupon`. `onFit` gets the step that has grown by the fit.
    */
   async read(signal = undefined) {
     const { values } = this;

@@ -23,7 +23,8 @@ export class Form {
       notice("change");
       this.show();
     });
-    draft.onFit = (step) => this.#tellIfMore(step);
+    // While a reading is typed, a message would push its box about.
+    draft.onFit = (step) => isInTextBox() || this.#tellIfMore(step);
     $("#form").addEventListener("keydown", ({ key, target }) => {
       if (key === "Enter" && target.matches("input")) this.#scrollToError();
     });
@@ -113,7 +114,7 @@ export class Form {
   }
 
   #changedKeys({ before, after }) {
-    return Object.keys(after).filter((key) => this.rows[key] && !same(before[key], after[key]));
+    return Object.keys(this.rows).filter((key) => key in after && !same(before[key], after[key]));
   }
 
   /** Each changed field as a link to it, with its old and its new value. */

@@ -138,10 +138,11 @@ draft.listen((keys) => {
   const fields = keys.filter((key) => key in form.rows);
   if (fields.length === 1) follow(fields[0]);
   clearDropErrors();
+  tellLeftOut([]);
   showButtons();
   updates.renew(isInTextBox());
 });
 
 addSectionButtons();
-page.saved.restore();
-tellLeftOut(setup.leftOut);
+await page.saved.restore();
+if (draft.holds(setup.start)) tellLeftOut(setup.leftOut);

@@ -1,6 +1,6 @@
 // "Your printer": a saved project, and sliced files.
 
-import { $, box, h, help, same } from "./dom.js";
+import { $, box, h, help } from "./dom.js";
 import { dropZone } from "./drop.js";
 import { ask } from "./server.js";
 
@@ -66,6 +66,6 @@ export class Printer {
   }
 
   #markVerification() {
-    if (this.verified) this.verified.note.hidden = same(this.verified.values, this.draft.values);
+    if (this.verified) this.verified.note.hidden = this.draft.holds(this.verified.values);
   }
 }

@@ -14,6 +14,7 @@ export class Saved {
   #isUnsaved = false;
   #isLoading = false;
   #saving = null;
+  #release = () => {};
 
   constructor(setup, draft, form) {
     Object.assign(this, { setup, draft, form });
@@ -25,32 +26,43 @@ export class Saved {
   }
 
   /** A reloaded tab goes on with its own work, and a new tab with the one changed last. */
-  restore() {
+  async restore() {
     const { name, saved, start } = this.setup;
     const own = JSON.parse(sessionStorage.getItem(name)) ?? saved.find((work) => work.isOwn);
     const last = saved.find((work) => !same({ ...start, ...work.values }, start));
     const back = last && [{ label: "Start the studio", values: { ...start, ...last.values } }];
-    this.#load(own ?? { done: back });
+    await this.#load(own ?? { done: back });
     const count = this.#show(saved);
     const list = h("button", { className: "link", onclick: showList }, "Your other designs");
     const others = own && count ? [" ", list, " are kept too."] : [];
     const isChanged = this.draft.differing(start).length;
     if (!own && last) notice("change", "", HAS_EARLIER);
     else if (isChanged || others.length) notice("change", "", isChanged ? RESTORED : "", ...others);
-    this.save();
   }
 
-  #load(work) {
-    [this.#id, this.#replaces, this.#isUnsaved] = [work.id, work.replaces ?? [], work.isUnsaved];
+  /** Work that another tab has open stays that tab's, and this one goes on with a copy. */
+  async #load(work) {
+    const isOpenElsewhere = (await navigator.locks.query()).held.some(({ name }) => name === work.id);
+    this.#hold(isOpenElsewhere ? undefined : work.id);
+    [this.#replaces, this.#isUnsaved] = [work.replaces ?? [], false];
     this.#isLoading = true;
     this.draft.load(work);
     this.#isLoading = false;
-    this.#keepInTab();
+    if (work.isUnsaved) this.#changed();
+    else this.#keepInTab();
+  }
+
+  #hold(id) {
+    this.#release();
+    this.#id = id;
+    const released = new Promise((resolve) => (this.#release = resolve));
+    if (id) navigator.locks.request(id, { mode: "shared" }, () => released);
   }
 
   #changed() {
     if (this.#id) this.#replaces.push(this.#id);
-    [this.#id, this.#isUnsaved] = [newId(), true];
+    this.#hold(newId());
+    this.#isUnsaved = true;
     this.#keepInTab();
     this.save();
   }
@@ -112,12 +124,11 @@ export class Saved {
     );
   };
 
-  /** This tab's work takes its place in the list, even if another tab has gone on from it. */
+  /** This tab's work takes its place in the list. */
   async #open(work) {
-    if (this.#id) this.#changed();
     await this.save();
     if (this.#isUnsaved && !confirm("The design on this page could not be saved. Leave it?")) return;
-    this.#load(work.isOwn ? work : { ...work, id: undefined }); // another start keeps its work
+    await this.#load(work.isOwn ? work : { ...work, id: undefined }); // another start keeps its work
     this.#changed();
     await this.save();
     await this.#list();
