@@ -19,7 +19,7 @@ from sogo_cad.parts.sections import PARAMETERS, SECTIONS
 from sogo_cad.problems import InputError
 from sogo_cad.readers.header import UNPACK_ERRORS
 from sogo_cad.readers.limits import MAX_BYTES
-from sogo_cad.slicers.projects import read_project
+from sogo_cad.slicers.projects import STORED_NAME, read_project
 from sogo_cad.studio.coupon import sizes_of
 from sogo_cad.studio.fields import COLORS, COUPON, MATERIALS, PLAYERS
 from sogo_cad.studio.files import ABSENT, Files, file_name, is_code
@@ -160,9 +160,12 @@ def open_design(
 
 def keep_project(path: Path, files: Files) -> Path:
     """Never the file itself: it can hold a printer's address and key, and the user's account."""
-    cleaned = path.parent / f"{path.name}-cleaned" / path.name
+    project, name = read_project(path), path.name
+    if name == STORED_NAME and (printer := project.config.text("printer_settings_id")):
+        name = file_name(f"{printer.replace('/', '-')}.json")  # in a zip, all have one name
+    cleaned = path.parent / f"{path.name}-cleaned" / name
     cleaned.parent.mkdir(exist_ok=True)
-    cleaned.write_bytes(read_project(path).to_bytes())
+    cleaned.write_bytes(project.to_bytes())
     return files.keep(cleaned)
 
 

@@ -245,6 +245,9 @@ def test_a_project_gives_the_printer_and_its_secrets_are_not_kept(client, data_f
     (kept,) = files_in(data_folder / "uploads").values()
     assert b"Mine" in kept
     assert b"SECRET" not in kept
+    design = '[printer]\nproject = "slicer-settings.json"'
+    client.drop("open", {"set.zip": zipped({"sogo.toml": design, "slicer-settings.json": kept})})
+    assert client.values["printer.project"].endswith("/Mine.json")
 
 
 def test_the_ring_and_the_readings_give_the_design_that_calibrate_gives(client, small):
