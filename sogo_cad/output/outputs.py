@@ -15,9 +15,10 @@ from sogo_cad.output.pictures import Painter, Picture
 from sogo_cad.parts.part import Part, TokenRecipe
 from sogo_cad.plates import Plate, lay_out, pose
 from sogo_cad.sheets import Sheets
+from sogo_cad.slicers import SLICERS
 from sogo_cad.slicers.config import Config
 from sogo_cad.slicers.projects import tower_rules
-from sogo_cad.slicers.threemf import file_names, plate_files
+from sogo_cad.slicers.threemf import own_name, plate_files
 from sogo_cad.slicers.whole_set import plate_as_project
 
 # The pictures' sizes. A plate's is both in the guide and in its 3MF files.
@@ -194,7 +195,7 @@ class Outputs:
         def write() -> Iterable[Output]:
             folder = f"{layout.ring_folder(ring)}/" if ring else ""
             plates = (str(plate.parts[0].plate),)
-            slicers = {name: slicer for slicer, name in file_names(plate).items()}
+            slicers = {own_name(plate, slicer): slicer for slicer in SLICERS}
             slicers[f"{plate.name}.3mf"] = ""
             files = _cached_files(plate, picture, self._maker.cache)
             if self._project:

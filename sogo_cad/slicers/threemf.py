@@ -12,11 +12,15 @@ from sogo_cad.slicers.objects import PrintObject
 from sogo_cad.slicers.package import Package
 
 
+def own_name(plate: Plate, slicer: str) -> str:
+    return f"{plate.name}-{slicer}.3mf"
+
+
 def file_names(plate: Plate) -> dict[str, str]:
     """The file that each of SLICERS should open."""
     has_volumes = any(item.accent or item.support_blocker for item in plate.items)
     return {
-        slicer.id: f"{plate.name}-{slicer.id}.3mf"
+        slicer.id: own_name(plate, slicer.id)
         if has_volumes or any(map(slicer.needs_own_file, plate.items))
         else f"{plate.name}.3mf"
         for slicer in SLICERS.values()

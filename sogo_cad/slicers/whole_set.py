@@ -16,7 +16,7 @@ from sogo_cad.slicers.outlines import bounding_box
 from sogo_cad.slicers.package import Package
 from sogo_cad.slicers.printer import filament_material
 from sogo_cad.slicers.projects import Project
-from sogo_cad.slicers.threemf import file_names
+from sogo_cad.slicers.threemf import own_name
 
 SET_NAME = "set.3mf"
 MAX_SLOTS = 16  # of filaments, where they can be added
@@ -69,14 +69,15 @@ def set_file(
 def plate_as_project(config: Config, plate: Plate, thumbnail: bytes | None) -> dict[str, bytes]:
     """The slicer's own file of a plate in two colours, by its name; or nothing.
 
-    A file without settings can neither add a filament nor place the wipe tower.
+    A file without settings can neither add a filament nor place the wipe tower, and Bambu Studio
+    drops its pause for a spool swap.
     """
     has_two = config.filament_count > 1 or config.can_add_filaments
-    if not has_two or not any(item.accent for item in plate.items):
+    if not any(has_two if item.accent else item.swap for item in plate.items):
         return {}
     package = Package(plate.name)
     _add_project(package, config, [(plate, plate.parts[0].material)])
-    return {file_names(plate)[config.slicer]: package.to_bytes(thumbnail)}
+    return {own_name(plate, config.slicer): package.to_bytes(thumbnail)}
 
 
 def _add_project(

@@ -4,6 +4,7 @@ import io
 import re
 import subprocess
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,7 +20,7 @@ from sogo_cad.parts.catalog import catalog, find
 from sogo_cad.plates import Item, Plate
 from sogo_cad.slicers.projects import read_project
 from sogo_cad.slicers.threemf import plate_files
-from sogo_cad.slicers.whole_set import set_file
+from sogo_cad.slicers.whole_set import plate_as_project, set_file
 
 COLORED = Design().changed({"case.accent": "gold", "case.text": "Mia", "board.accent": "red"})
 PRUSA_MEMBER = "Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml"
@@ -94,6 +95,13 @@ def test_bambu_project_with_several_filaments_pauses_only_for_the_poles():
     assert paused.find("plate_info").get("id") == "2"
     (pause,) = paused.iter("layer")
     assert (float(pause.get("top_z")), pause.get("type")) == (pytest.approx(6.2, abs=0.01), "1")
+
+
+def test_with_a_project_the_plates_own_file_is_one_since_only_that_keeps_a_pause():
+    board = replace(plate("board"), parts=(find("board", COLORED),))
+    data = plate_as_project(read_project(bambu_project()).config, board, None)["board-bambu.3mf"]
+    assert BAMBU_MEMBER in members(data)
+    assert "Metadata/project_settings.config" in zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
 @pytest.mark.parametrize("name", ["case", "board"])
