@@ -209,7 +209,7 @@ def _figure_in_bitmap(image: Image.Image) -> Picture:
         return whole  # without its background
     if found := figure.subject(photo):
         return replace(_figure_in(Image.fromarray(found.image)), notes=(found.note,), doubt=GUESSED)
-    is_poster = look.is_crisp and look.palette > 0.3
+    is_poster = look.is_crisp and look.flat > 0.35
     return whole if is_poster else replace(whole, fault=NO_SUBJECT)
 
 

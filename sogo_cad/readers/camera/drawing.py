@@ -12,6 +12,7 @@ from sogo_cad.readers.camera.paper import Sheet
 SIDE = 600  # pixels across the figure, in which its lines and areas are measured
 FAINTEST = 0.045  # of the paper's light, that a mark takes
 BOLD = (7, 16)  # pixels: the width of a line in a crowded drawing, and in a sparse one
+SAME_CRAYON = 0.25  # the distance between two tints, which are about 1 long
 INK = (30, 30, 30)
 
 
@@ -103,6 +104,9 @@ def redrawn(sheet: Sheet, ink: Mask) -> np.ndarray:
     areas = _areas(marks, ink)
     image = np.zeros((*ink.shape, 4), np.uint8)
     if not areas.any():
+        strength = marks.max(axis=2)
+        boldest = cv2.dilate(strength, pixels.disc(10))
+        ink &= (boldest < 0.45) | (strength > 0.3 * boldest)  # a JPEG ripples beside bold ink
         image[_bold(pixels.closed(ink, 3))] = (*INK, 255)
         return image
     # Crayon and hatching leave paper between their strokes, which the eye takes as one colour.
@@ -113,18 +117,38 @@ def redrawn(sheet: Sheet, ink: Mask) -> np.ndarray:
     # A dark line takes from all three colours.
     dark = pixels.blurred(marks.min(axis=2), 1)
     around = cv2.morphologyEx(filled.min(axis=2), cv2.MORPH_OPEN, pixels.disc(12)) / 255
-    over = raster.without_specks(dark > 1.1 * around + 0.07, 40) & pixels.grown(ink, 1)
+    strokes = pixels.pieces((dark > 1.1 * around + 0.04) & pixels.grown(ink, 1))
+    over = (pixels.sums(strokes, dark > 1.1 * around + 0.07) > 35)[strokes]
     # An outline round a coloured area would only notch it.
-    over &= pixels.shrunk(ndimage.binary_fill_holes(areas), 14)
+    over = raster.without_specks(over & pixels.shrunk(ndimage.binary_fill_holes(areas), 17), 45)
     beside = raster.without_specks(ink & ~pixels.grown(areas, 5), 40)
     lines = _bold(pixels.closed(over | beside, 2), 0.6)
     figure = pixels.closed(areas | lines | (pixels.blurred(ink, 3) > 0.45), 3)
     blank = ~figure & ~raster.without_specks(~figure, 0.35 * figure.sum())  # such as eyes
-    colors = raster.extended(255 - even, pixels.shrunk(areas, 8) & ~lines)
-    image[:, :, :3], image[:, :, 3] = cv2.medianBlur(colors, 25), 255 * (figure | blank)
+    image[:, :, :3] = 255 - _in_few_colors(even, pixels.shrunk(areas, 6) & ~pixels.grown(lines, 2))
+    image[:, :, 3] = 255 * (figure | blank)
     image[blank, :3] = 255
     image[lines, :3] = INK
     return image
+
+
+def _in_few_colors(marks: np.ndarray, known: Mask) -> np.ndarray:
+    """One colour for each crayon, however hard it was pressed. Both are in bytes."""
+    strength = np.linalg.norm(marks, axis=2, keepdims=True)
+    tints = np.dstack([marks / (strength + 15), strength / 600])
+    crayons, colors = np.zeros(known.shape, np.uint8), [np.zeros(3)]
+    left = known.copy()
+    while left.sum() > 300 and len(colors) < 9:
+        some = tints[left][:: left.sum() // 200]
+        alike = np.linalg.norm(some[:, None] - some, axis=2) < SAME_CRAYON / 2
+        same = left & (
+            np.linalg.norm(tints - some[alike.sum(axis=1).argmax()], axis=2) < SAME_CRAYON
+        )
+        crayons[pixels.opened(same, 4)] = len(colors)
+        colors.append(np.median(marks[same], axis=0))
+        left &= ~same
+    nearest = raster.extended(crayons.astype(float), crayons > 0).astype(np.uint8)
+    return np.asarray(np.array(colors, np.uint8)[cv2.medianBlur(nearest, 9)])
 
 
 def _areas(marks: np.ndarray, ink: Mask) -> Mask:

@@ -85,7 +85,7 @@ def drawing_or_face(photo: np.ndarray, look: Look) -> Found | None:
 
 def subject(photo: np.ndarray) -> Found | None:
     found = photograph.find_subject(photo)
-    return found and Found(photograph.in_large_forms(found), "Kept its subject's large forms.")
+    return Found(photograph.in_large_forms(found), "Kept its large forms.") if found else None
 
 
 def is_sheet(mask: raster.Mask, colors: np.ndarray) -> bool:
@@ -96,12 +96,13 @@ def is_sheet(mask: raster.Mask, colors: np.ndarray) -> bool:
 
 def _face(photo: np.ndarray, look: Look) -> Found | None:
     """A mascot on a plain background has a face too, and is known by its whole figure."""
-    head = photograph.find_head(photo)
-    if head and look.is_plain:
+    if not (head := photograph.find_head(photo)):
+        return None
+    if look.is_plain:
         colors = raster.lab(pixels.resized(head.photo, head.mask.shape))[head.mask]
         if look.palette > 0.08 or np.median(colors[:, 1]) < 4:  # no skin
             return None
-    return head and Found(photograph.in_large_forms(head), "Cropped it to its largest face.")
+    return Found(photograph.in_large_forms(head), "Cropped it to its largest face.")
 
 
 def _is_on_paper(sheet: paper.Sheet, ink: raster.Mask) -> bool:
@@ -109,7 +110,7 @@ def _is_on_paper(sheet: paper.Sheet, ink: raster.Mask) -> bool:
     if not ink.any() or max(ink[raster.bounding_box(ink)].shape) < MIN_DRAWING:
         return False
     rest = sheet.area & ~pixels.grown(ink, 8)
-    stray = rest & (sheet.marks.max(axis=2) > max(0.05, 3 * sheet.grain))
+    stray = rest & (sheet.marks.max(axis=2) > max(0.05, 2 * sheet.grain))
     # On a large white sheet they are a drawn sky or lawn.
     allowed = 0.3 if sheet.is_white and sheet.grain < 0.015 and rest.mean() > 0.5 else 0.08
     return bool(rest.mean() > 0.15 and stray.sum() < allowed * rest.sum())
