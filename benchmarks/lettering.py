@@ -1,8 +1,8 @@
 """Whether engraved letters survive slicing, with and without widening. It needs PrusaSlicer.
 
-Each token is sliced, and its beads are drawn at their widths. The cut through the middle of the
-engraving is then measured: how much of the grooves' length is left open by a nozzle's
-width, and how much of the designed walls' length gets plastic. A folder as the argument gets
+One side of each token is sliced, and its beads are drawn at their widths. The cut through the middle of the
+engraving is then measured: how many of the grooves in a layer stay open by 0.9 nozzles,
+and how many of the walls under two nozzles wide get plastic. A folder as the argument gets
 pictures of those cuts.
 """
 
@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -59,24 +60,27 @@ def drawn(beads, left, bottom, columns, rows):
     return np.asarray(image)
 
 
-def middles(mask):
-    """The middle lines of its strokes, and the width at each pixel."""
-    depth = ndimage.distance_transform_edt(mask)
-    ridge = mask & (depth >= ndimage.maximum_filter(depth, 3) - 0.3)
-    return ridge, 2 * depth * PIXEL
-
-
 def shares(designed, printed, nozzle):
-    grooves, walls = middles(~designed)[0], middles(designed)[0]
-    room = ndimage.maximum_filter(middles(~printed)[1], 7)
-    return (room[grooves] >= 0.95 * nozzle).mean(), printed[walls].mean()
+    """Of the grooves and of the narrow walls, each as a run along one layer."""
+    grooves, walls = [], []
+    for wanted, got in zip(designed[4::8], printed[4::8], strict=True):
+        open_runs = ndimage.label(~got)[0]
+        widths = np.bincount(open_runs)[open_runs] * PIXEL * ~got
+        for first, last in pairwise(np.flatnonzero(np.diff(wanted)) + 1):
+            middle = (first + last) // 2
+            if not wanted[middle]:
+                grooves.append(widths[middle] >= 0.9 * nozzle)
+            elif (last - first) * PIXEL < 2 * nozzle:
+                walls.append(got[middle])
+    return np.mean(grooves), np.mean(walls or [1])
 
 
 def token_cut(text, nozzle):
     design = Design(tokens={"shapes": f"text:{text}"}, printer={"nozzle": nozzle})
     token = make_token(design.tokens.shapes[0], design.dimensions.token, Cache(None))
     y, shape = token.mesh.bounds[0, 1] + 0.3, (round(token.mesh.extents[2] / PIXEL), 640)
-    sliced = layers(token.mesh.vertices, token.mesh.faces, nozzle)
+    wall = token.mesh.manifold.trim_by_plane((0, -1, 0), -y - 3).to_mesh64()
+    sliced = layers(np.asarray(wall.vert_properties), np.asarray(wall.tri_verts), nozzle)
     rows = [drawn(beads, -8, y - 1, 640, 41)[40] for beads in sliced]
     side = token.mesh.manifold.rotate((-90, 0, 0)).slice(-y)
     designed = raster.filled(
@@ -89,7 +93,7 @@ def token_cut(text, nozzle):
 def main():
     rows, whole = [], widening.widened
     for nozzle, is_widened in ((0.4, False), (0.4, True), (0.8, False), (0.8, True)):
-        widening.widened = whole if is_widened else lambda art, nozzle: art
+        widening.widened = whole if is_widened else lambda art, nozzle, upright: art
         print(f"Nozzle {nozzle} mm, {'widened' if is_widened else 'as the font draws it'}")
         rows.append([])
         for text in TEXTS:

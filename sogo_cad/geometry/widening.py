@@ -28,34 +28,49 @@ STAY, SMOOTH = 0.4, 2.0  # the cost of a shift and of a bend, where that of a la
 ROUNDS = 4
 CROWDED = 0.06  # of an outline's length. With more of it short of room, art is hard to make out
 NOZZLES = (0.6, 0.4, 0.25, 0.2)  # mm, as they are sold
+THICKEST_LAYER = 0.4  # mm
 NEAR_ENOUGH = 0.95
 LEVEL = 0.25  # mm between the contour lines at which a relief is widened
 
 
-def widened(art: CrossSection, nozzle: float, stroke: float = LINE) -> CrossSection:
+def widened(
+    art: CrossSection, nozzle: float, stroke: float = LINE, *, upright: bool = False
+) -> CrossSection:
     """With strokes of `stroke` nozzles and gaps of LINE. Art that has those stays as it is.
 
-    It may grow by about half a stroke on each side.
+    It may grow by about half a stroke on each side. `upright` art is on a wall, with Y up.
     """
     if art.is_empty():
         return art
-    edges = _Edges(art, LINE * nozzle)
+    stretch = _stretch(nozzle, upright)
+    edges = _Edges(art.scale((1, stretch)), LINE * nozzle)
     shifts, _ = _shifts(edges, nozzle, stroke)
     if not shifts.any():
         return art
     art = edges.moved(shifts)
     for step in (1, -2, 1):  # shifted corners leave slivers where they cross
         art = art.offset(step * nozzle / 10, JoinType.Miter, 3)
-    return art.simplify(nozzle / 80)
+    return art.scale((1, 1 / stretch)).simplify(nozzle / 80)
+
+
+def _stretch(nozzle: float, upright: bool) -> float:
+    """Up a wall the layers set the limit, so a wide nozzle needs no taller lines there."""
+    return max(nozzle / THICKEST_LAYER, 1) if upright else 1
 
 
 def crowding(
-    arts: Sequence[CrossSection], nozzle: float, otherwise: str, stroke: float = LINE
+    arts: Sequence[CrossSection],
+    nozzle: float,
+    otherwise: str,
+    stroke: float = LINE,
+    *,
+    upright: bool = False,
 ) -> tuple[str, ...]:
     """A warning if widening finds too little room in these outlines. It names what would work."""
 
     def is_crowded(nozzle: float) -> bool:
-        edges = [_Edges(art, LINE * nozzle) for art in arts if not art.is_empty()]
+        scale = 1, _stretch(nozzle, upright)
+        edges = [_Edges(art.scale(scale), LINE * nozzle) for art in arts if not art.is_empty()]
         closed = sum(_shifts(each, nozzle, stroke)[1] for each in edges)
         return bool(closed > CROWDED * sum(each.lengths.sum() for each in edges))
 
@@ -74,8 +89,8 @@ def mask_outline(mask: Mask, pixel: float) -> CrossSection:
 
 
 def widened_mask(mask: Mask, pixel: float, nozzle: float) -> Mask:
-    """It needs a margin of one nozzle."""
-    art = widened(mask_outline(mask, pixel), nozzle)
+    """On a wall. It needs a margin of one nozzle."""
+    art = widened(mask_outline(mask, pixel), nozzle, upright=True)
     return raster.filled(art.scale(1 / pixel), mask.shape)
 
 
@@ -94,7 +109,7 @@ def widened_relief(
         if not 0 < above[wide_mask].mean() < 0.999:
             continue
         contours.append(art := raster.traced(above & wide_mask).simplify(0.5).scale(pixel))
-        if (wide := widened(art, nozzle)) is not art:
+        if (wide := widened(art, nozzle, upright=True)) is not art:
             before, now = (raster.filled(a.scale(1 / pixel), mask.shape) for a in (art, wide))
             heights = np.where(now & ~before, np.maximum(heights, level), heights)
             heights = np.where(before & ~now, np.minimum(heights, level), heights)

@@ -29,6 +29,11 @@ def test_a_hairline_and_a_slit_get_the_width_of_a_line_and_the_rest_stays(nozzle
     assert (widened(bold, nozzle) - bold).area() < 0.5 * nozzle
 
 
+def test_up_a_wall_a_line_needs_only_the_height_of_a_layer():
+    left, bottom, right, top = widened(CrossSection.square((9, 0.1)), 0.8, upright=True).bounds()
+    assert (right - left, top - bottom) == pytest.approx((9, 0.5), rel=0.06)
+
+
 def test_a_dot_and_a_pinhole_grow():
     dot = CrossSection.circle(0.15, 24)
     assert widened(dot, 0.8).area() > np.pi * 0.4**2

@@ -84,7 +84,7 @@ def _layout(source: Source, shape: TokenShape) -> Layout:
     for motif in dict.fromkeys(layout.motifs):
         wide[motif] = carving.printable(motif, body)
     motifs = carving.balanced([wide[motif][0] for motif in layout.motifs], body)
-    crowded = crowding(wide[layout.motifs[0]][1], size.nozzle, simpler)
+    crowded = crowding(wide[layout.motifs[0]][1], size.nozzle, simpler, upright=True)
     return Layout(motifs, body, (*layout.notes, note), (*layout.warnings, *crowded))
 
 

@@ -36,8 +36,8 @@ def engraved_block(text: str, font: bytes | None, size: TokenDimensions, scale: 
             )
         )
     letters, capital = best_layout(text, font, room)
-    warnings = crowding([letters.scale(scale)], size.nozzle, "a shorter text")
-    letters = widened(letters, size.nozzle / scale)
+    warnings = crowding([letters.scale(scale)], size.nozzle, "a shorter text", upright=True)
+    letters = widened(letters.scale(scale), size.nozzle, upright=True).scale(1 / scale)
     # Stood up on the side that faces -Y, where X runs to the reader's right.
     stamp = (
         prism(letters, (half - DEPTH, half + 1))
