@@ -1,9 +1,9 @@
 """Whether engraved letters survive slicing, with and without widening. It needs PrusaSlicer.
 
-One side of each token is sliced, and its beads are drawn at their widths. The cut through the middle of the
-engraving is then measured: how many of the grooves in a layer stay open by 0.9 nozzles,
-and how many of the walls under two nozzles wide get plastic. A folder as the argument gets
-pictures of those cuts.
+One side of each token is sliced, and its beads are drawn at their widths. A cut through the
+engraving shows how many of the grooves in a layer stay open by 0.9 nozzles, and how many of the
+walls under two nozzles wide get plastic. A folder as the argument gets a picture of the cuts.
+The names need fonts for Devanagari, Chinese and Thai.
 """
 
 import re
