@@ -148,7 +148,7 @@ def _in_few_colors(marks: np.ndarray, known: Mask) -> np.ndarray:
         colors.append(np.median(marks[same], axis=0))
         left &= ~same
     nearest = raster.extended(crayons.astype(float), crayons > 0).astype(np.uint8)
-    return np.asarray(np.array(colors, np.uint8)[cv2.medianBlur(nearest, 9)])
+    return np.asarray(np.array(colors, np.uint8)[cv2.medianBlur(nearest, 9).astype(int)])
 
 
 def _areas(marks: np.ndarray, ink: Mask) -> Mask:
