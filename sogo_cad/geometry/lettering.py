@@ -110,7 +110,7 @@ def _may_part(*letters: str) -> bool:
         unicodedata.east_asian_width(first) == "W"
         and unicodedata.category(first) in ("Lo", "So")
         and "SMALL" not in unicodedata.name(first, "")
-        for first, *_ in letters
+        for first in (letter[0] for letter in letters)
     )
 
 

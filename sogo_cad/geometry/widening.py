@@ -173,7 +173,7 @@ class _Edges:
         hits = np.flatnonzero(aside <= 0.51 * self.lengths[there])
         hits = hits[np.argsort(np.abs(distance[hits]), kind="stable")]
         hits = hits[np.unique(2 * here[hits] + (distance[hits] > 0), return_index=True)[1]]
-        here, there, distance, facing = (each[hits] for each in (here, there, distance, facing))
+        here, there, distance, facing = here[hits], there[hits], distance[hits], facing[hits]
         is_near = self._along(here, there) < CORNER * self._width
         keep = ~is_near | (facing < PARALLEL)
         return here[keep], there[keep], distance[keep], facing[keep] < FACING

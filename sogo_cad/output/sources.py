@@ -51,7 +51,8 @@ class Sources:
 
     def moved(self, design: Design) -> Design:
         """The design that builds the same parts from the folder's files."""
-        changes = {paths.SHAPES: [self._moved(shape).to_data() for shape in design.tokens.shapes]}
+        shapes = [self._moved(shape).to_data() for shape in design.tokens.shapes]
+        changes: dict[str, object] = {paths.SHAPES: shapes}
         for key in OTHER_KEYS:
             changes[key] = paths.changed(key, design.value(key), self._mover(key))
         for key, use in _font_uses(design).items():

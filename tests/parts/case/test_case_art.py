@@ -20,7 +20,7 @@ from sogo_cad import Design, InputError, build
 from sogo_cad.geometry import Cache
 from sogo_cad.geometry.overhang import overhang
 from sogo_cad.maker import Maker
-from sogo_cad.parts.case.art import MAX_BRIDGE, top_art
+from sogo_cad.parts.case.art import MAX_BRIDGE, art_warnings, top_art
 from sogo_cad.parts.case.text import lay_out_text
 from sogo_cad.parts.catalog import find
 
@@ -130,6 +130,16 @@ def font_with_a_hairline():
     builder.setupPost()
     builder.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def test_a_logo_that_is_too_fine_for_the_nozzle_is_warned_of_and_keeps_its_lines():
+    bars = "".join(f"M{2 * n} 0h1v20h-1z" for n in range(70))  # each under 0.8 mm wide
+    Path("logo.svg").write_text(f'<svg viewBox="-5 -5 150 30"><path d="{bars}"/></svg>')
+    wide = Design(printer={"nozzle": 0.8}).dimensions.case
+    (warning,) = art_warnings(wide, "", None, Path("logo.svg"))
+    assert warning.keys == ("printer.nozzle",)
+    assert art_warnings(SIZE, "", None, Path("logo.svg")) == []
+    assert len(top_art(wide, "", None, Path("logo.svg")).decompose()) == 70
 
 
 def test_picture_gives_the_same_logo_as_a_drawing():
