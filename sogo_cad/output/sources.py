@@ -10,7 +10,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -59,6 +59,10 @@ class Sources:
             changes[key] = use and str(self.places[use])
         return design.changed(changes)
 
+    @cached_property
+    def _checksums(self) -> dict[Path, str]:
+        return {place: hashlib.sha256(data).hexdigest() for place, data in self.copies.items()}
+
     def _mover(self, key: str) -> Callable[[str], str]:
         return lambda name: str(self.places[Use(Path(name), ROLES.get(key, "text"))])
 
@@ -68,7 +72,7 @@ class Sources:
         place = self.places[use]
         changes: dict[str, str | None] = {"font" if use.letters else "source": str(place)}
         if place in self.copies:  # which holds the chosen object and no other
-            changes |= {"sha256": hashlib.sha256(self.copies[place]).hexdigest(), "object": None}
+            changes |= {"sha256": self._checksums[place], "object": None}
         return shape.model_copy(update=changes)
 
     def without_paths(self, text: str, folder: Path) -> str:

@@ -48,7 +48,7 @@ def read(data: bytes, options: ReadOptions) -> Surface:
     if face_count and not data.rstrip(b"\0").endswith((b"\n", b"\r")):
         _refuse_if_unfinished(triangulated(vertices, corners, counts))
     check_indices(corners, len(vertices))
-    paint, images = None, {}
+    paint, images = None, dict[int, bytes]()
     if (colors := np.concatenate(color_blocks)).size and (colors != colors[0]).any():
         colors[colors < 0] = colors.max()  # those that have none are white
         paint = paint_from(colors)

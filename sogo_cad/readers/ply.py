@@ -60,8 +60,8 @@ def read(data: bytes, options: ReadOptions) -> Surface:
     if face and not {"vertex_indices", "vertex_index"} & face.keys():
         raise damaged("its faces have no vertex_indices")
     nothing = np.empty(0), np.empty(0, np.int64)
-    corners, counts = face.get("vertex_indices", face.get("vertex_index", nothing))
-    corners, paint = corners.astype(np.int64), _paint(elements["vertex"], len(vertices))
+    indices, counts = face.get("vertex_indices", face.get("vertex_index", nothing))
+    corners, paint = indices.astype(np.int64), _paint(elements["vertex"], len(vertices))
     if paint is None and (by_face := _paint(face, len(counts))) is not None:
         check_indices(corners, len(vertices))
         _, first, labels = np.unique(color_numbers(by_face), return_index=True, return_inverse=True)

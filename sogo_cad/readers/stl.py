@@ -14,6 +14,7 @@ from sogo_cad.readers.plain_text import blocks, numbers
 from sogo_cad.readers.surface import ReadOptions, Surface, loose_triangles, single_precision
 
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("color", "<u2")])
+BATCH = 1 << 15  # points, which stay in the processor's cache
 VERTEX = re.compile(rb"vertex(?<=\svertex)(\s+[-+.,\dn]\S*\s+\S+\s+\S+)")
 
 
@@ -48,26 +49,26 @@ def _joined(corners: NDArray[np.floating]) -> Surface:
     if not len(corners):
         return loose_triangles(corners)
     points = single_precision(corners.reshape(-1, 3))
-    keys, bits = np.zeros(len(points), np.uint64), np.uint64(len(points).bit_length())
-    for column in points.view(np.uint32).T:
-        keys ^= keys >> np.uint64(29)
-        keys += column
-        keys *= np.uint64(0x9E3779B97F4A7C15)
-    keys >>= bits
-    keys <<= bits
-    keys |= np.arange(len(keys), dtype=np.uint32)
+    bits = len(points).bit_length()
+    keys = np.arange(len(points), dtype=np.uint64)  # a point's number, below its hash
+    batches = [slice(start, start + BATCH) for start in range(0, len(points), BATCH)]
+    for batch in batches:
+        mixed = np.zeros_like(keys[batch])
+        for column in points[batch].view(np.uint32).T:
+            mixed = ((mixed ^ mixed >> 29) + column) * np.uint64(0x9E3779B97F4A7C15)
+        keys[batch] |= mixed >> bits << bits
     keys.sort()
-    order = (keys & (np.uint64(1) << bits) - np.uint64(1)).astype(np.int32)
-    ordered, is_new = points.take(order, axis=0), np.zeros(len(order), bool)
-    is_new[0] = True
-    for column in ordered.T:
-        is_new[1:] |= column[1:] != column[:-1]
+    keys &= np.uint64((1 << bits) - 1)
+    order, is_new = keys.view(np.int64), np.ones(len(keys), bool)
+    for batch in batches:
+        x, y, z = points.take(order[batch.start : batch.stop + 1], axis=0).T
+        is_new[1:][batch] = (x[1:] != x[:-1]) | (y[1:] != y[:-1]) | (z[1:] != z[:-1])
     # They keep the file's order, in which neighbours are near each other in memory.
-    firsts, places = order[is_new], np.empty(len(order), np.int64)
-    places[order] = np.argsort(np.argsort(firsts)).astype(np.int32)[
-        is_new.cumsum(dtype=np.int32) - 1
-    ]
-    return Surface(points[np.sort(firsts)].astype(np.float64), places.reshape(-1, 3))
+    is_first, places = np.zeros(len(keys), bool), np.empty_like(order)
+    is_first[order[is_new]] = True
+    ranks = is_first.cumsum(dtype=np.int32)[order[is_new]] - 1
+    places[order] = np.repeat(ranks, np.diff(np.flatnonzero(is_new), append=len(keys)))
+    return Surface(points[is_first].astype(np.float64), places.reshape(-1, 3))
 
 
 def _ascii_corners(data: bytes) -> Floats:

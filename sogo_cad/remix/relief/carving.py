@@ -36,7 +36,8 @@ def printable(motif: Motif, body: Body) -> tuple[Motif, list[CrossSection]]:
     """Widened to the nozzle, and its contour lines as they were."""
     pixel, nozzle = body.pixel, body.size.nozzle
     margin = int(0.8 * nozzle / pixel) + 2
-    mask, heights, accent = (np.pad(a, margin) for a in (motif.mask, motif.heights, motif.accent))
+    mask, accent = np.pad(motif.mask, margin), np.pad(motif.accent, margin)
+    heights = np.pad(motif.heights, margin)
     is_whole = (accent == mask).all()
     heights, mask, contours = widened_relief(heights, mask, pixel, nozzle)
     accent = mask if is_whole else mask & widened_mask(accent, pixel, nozzle)

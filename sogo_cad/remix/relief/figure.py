@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from scipy import ndimage
@@ -76,7 +75,7 @@ class Figure:
     images: dict[int, bytes] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, surface: Surface) -> Self:
+    def of(cls, surface: Surface) -> "Figure":
         points, faces = surface.vertices, surface.faces
         low, high = bounds(points)
         if not 0 < (high - low).max() < np.inf:
@@ -84,7 +83,7 @@ class Figure:
         size = (high - low).max()
         floors = tuple(axis for axis, at in zip("xyz", low, strict=True) if abs(at) < 0.002 * size)
         points = (points - (low + high) / 2) / size
-        figure = cls(points, faces, floors, surface.paint, surface.images)
+        figure: Figure = cls(points, faces, floors, surface.paint, surface.images)
         if len(faces) > DENSE_TRIANGLES:
             figure = figure.thinned(DENSE_CELLS)
         if np.abs(figure.sketch.area_vectors).sum() < 1e-9:
@@ -97,10 +96,10 @@ class Figure:
 
     def thinned(self, steps: int) -> "Figure":
         """The same shape in fewer triangles: corners that share a cell of a grid are merged."""
-        cells = np.zeros(len(self.points), np.int32)
+        keys = np.zeros(len(self.points), np.int32)
         for values in self.points.T:
-            cells = cells * (steps + 1) + ((values + 0.5) * steps + 0.5).astype(np.int32)
-        _, cells, counts = np.unique(cells, return_inverse=True, return_counts=True)
+            keys = keys * (steps + 1) + ((values + 0.5) * steps + 0.5).astype(np.int32)
+        _, cells, counts = np.unique(keys, return_inverse=True, return_counts=True)
 
         def means(rows: Floats) -> Floats:
             sums = np.stack([np.bincount(cells, values) for values in rows.T], axis=1)

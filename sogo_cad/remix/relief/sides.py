@@ -28,6 +28,7 @@ SLENDER = 0.42  # of its height: a figure that is thinner gets a close-up
 CLOSE_UP = 2.0
 ALIKE = 0.25  # of their features, by which two views may differ and be mirror images
 BLANK = 0.25  # of the best view's detail
+SMOOTH = 0.025  # a view with more detail may be a face, however rich the other side is
 SLIVER = 0.25  # of the best view's area
 THREE_QUARTER = 32.0  # degrees
 
@@ -117,7 +118,9 @@ def _difference(one: View, opposite: View) -> float:
 
 def _is_blank(view: View, best: View) -> bool:
     """The edge of a plaque, or the back of a smiley."""
-    is_bare = view.detail < BLANK * best.detail or (not view.detail and not best.is_plain)
+    is_bare = view.detail < min(BLANK * best.detail, SMOOTH) or (
+        not view.detail and not best.is_plain
+    )
     is_sliver = view.area < SLIVER * best.area and not 0.15 < view.aspect < 6.5
     return view is not best and ((view.is_plain and is_bare) or is_sliver or view.area < 4)
 
@@ -172,7 +175,7 @@ def _side_score(survey: Survey, pose: Pose) -> float:
     if survey.is_flat(pose.up):
         return score
     *sides, height = survey.figure.extents(pose.standing)
-    score += 2 * (height < 0.45 * min(sides))  # a turtle or an aeroplane is known from above
+    score += 2 * bool(height < 0.45 * min(sides))  # a turtle or an aeroplane is known from above
     # A cake and a hat are both a disc from above. A gear is alike above and below.
     return score - 7 * roundness * (1 - survey.mirror_symmetry(pose.camera[2]))
 
