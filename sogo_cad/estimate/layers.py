@@ -1,7 +1,7 @@
 """What a slicer would lay down in a part, measured on a few of its sections."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
 from itertools import pairwise
@@ -17,6 +17,7 @@ from sogo_cad.parts.printing import Zone
 SECTIONS = 8  # over a part's height, beside those that its level faces add
 MIN_STEP = 3.5  # mm from one to the next
 ACCENT_STEP = 2.0  # the same through an accent, whose outline changes quickly
+TOLERANCE = 0.05  # mm by which a section may be simplified
 LINE_TO_NOZZLE = 1.125  # PrusaSlicer's default width of a line
 SMALL_LOOP = 41.0  # mm. Slicers slow down on an outline shorter than this
 LARGE_FACE = 0.04  # of the footprint: a level face whose solid layers are counted exactly
@@ -85,7 +86,8 @@ def _measure(
         steps = {z + shift for z in levels for shift in (-above, 0, below)}
         steps |= {*np.arange(start, end, ACCENT_STEP).tolist(), end}
         breaks = sorted({bottom, top, *(round(z, 3) for z in steps if bottom < z < top)})
-        for low, high in _runs(breaks, max(height / SECTIONS, MIN_STEP)):
+        runs = _runs(breaks, max(height / SECTIONS, MIN_STEP))
+        for low, high in runs if filaments else _joined(runs, slopes, max(above, below)):
             z = (low + high) / 2
             regions = [_section(part, z) for part in filaments] if start < z < end else [cut(z)]
             inner = reduce(add, (_inside(r, width, (zone.walls - 1) * spacing) for r in regions))
@@ -108,7 +110,7 @@ def _measure(
 
 
 def _section(mesh: Mesh, z: float) -> CrossSection:
-    return mesh.manifold.slice(z).simplify(0.02)
+    return mesh.manifold.slice(z).simplify(TOLERANCE)
 
 
 def _inside(region: CrossSection, width: float, inner_walls: float) -> CrossSection:
@@ -140,6 +142,11 @@ class _Slopes:
     def has_flat(self, low: float, high: float) -> bool:
         return bool(((self._flat_to >= low) & (self._flat_from <= high)).any())
 
+    def outline(self, low: float, high: float) -> float:
+        """Its mean length. That is 0 where triangles are too tall to tell."""
+        areas = self._area[math.ceil(low) : int(high)]
+        return float(areas.mean()) if len(areas) > 2 and areas.all() else 0
+
     def overhanging(self, low: float, high: float) -> float:
         """Between two heights, the share that leans out by more than 30°."""
         between = slice(max(round(low) - 1, 0), round(high) + 1)
@@ -152,6 +159,21 @@ def _runs(breaks: list[float], longest: float) -> Iterator[tuple[float, float]]:
             yield from pairwise(
                 np.linspace(low, high, math.ceil((high - low) / longest) + 1).tolist()
             )
+
+
+def _joined(
+    runs: Iterable[tuple[float, float]], slopes: _Slopes, skin: float
+) -> list[tuple[float, float]]:
+    """One section serves a stretch whose outline stays as long, such as a row of poles."""
+    joined: list[tuple[float, float]] = []
+    for low, high in runs:
+        start = joined[-1][0] if joined else low
+        before, now = slopes.outline(start, low), slopes.outline(low, high)
+        if abs(now - before) < 0.02 * before and not slopes.has_flat(start - skin, high + skin):
+            joined[-1] = start, high
+        else:
+            joined.append((low, high))
+    return joined
 
 
 def _sides(loop: np.ndarray) -> np.ndarray:

@@ -34,7 +34,10 @@ _BY_PRINTER = {
     # These count the 42 mm³ with which they test the new filament as a part of the purge.
     "bambu-a1": replace(AMS, loading=54, purge=238),
     "bambu-a1-mini": replace(AMS, loading=62, purge=238),
-    "bambu-a2l": replace(AMS, loading=23, purge=238),
+    "bambu-a2l": replace(AMS, loading=23, purge=238, moves=44, flow=21),
+    # The newer printers purge at the filament's full flow.
+    "bambu-p2s": replace(AMS, moves=14, flow=21),
+    "bambu-h2s": replace(AMS, moves=14, flow=21),
     "bambu-h2d": TWO_NOZZLES,
     "bambu-h2c": TWO_NOZZLES,
     "prusa-mk3s": MMU2,
