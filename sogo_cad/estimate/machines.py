@@ -40,9 +40,9 @@ MACHINES = {
     "slow": Machine("an Ender-3", 35, 25, 35, 60, 120, 120, 20, 100, 1000, 0.55, 5),
     "medium": Machine("a Prusa MK3S", 25, 25, 25, 45, 60, 70, 20, 15, 800, 0.8, 15),
     "fast": replace(
-        Machine("a Bambu Lab P1S", 200, 200, 50, 300, 250, 270, 70, 21, 5000, 0.3, 4),
+        Machine("a Bambu Lab P1S", 200, 200, 50, 300, 250, 270, 70, 21, 5000, 0.29, 4),
         start=375,
-        infill_hop=0.52,
+        infill_hop=0.55,
         bridge=50,
     ),
 }
