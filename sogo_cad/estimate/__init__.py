@@ -12,6 +12,7 @@ from sogo_cad.plates import Item, Plate
 
 # Set by hand. In mm³: a wipe tower's brim and foot, and its wall in each layer.
 TOWER_BASE, TOWER_WALL = 150.0, 10.0
+IDLE_LAYER, IDLE_SECONDS = 18.0, 2.0  # one of its layers without a change, and the way there
 # Set by hand: no slicer counts a spool swap.
 SWAP_PURGE, SWAP_SECONDS = 150.0, 120.0
 
@@ -53,9 +54,13 @@ def plate_cost(plate: Plate, setup: Setup, cache: Cache) -> Cost:
     if changer:
         purges = _purges(first, stacks[0][0], changer)
         waste = sum(purges.values()) + len(purges) * changer.prime
-        if plate.tower:  # up to the last change, unless the project wants it for another reason
-            top = max(purges, default=max(_layer_count(stack) for stack, _ in stacks))
-            waste += TOWER_BASE + top * TOWER_WALL
+        if plate.tower:
+            top = max(purges, default=-1) + 1
+            if changer.tower_to_the_top:
+                top = max(_layer_count(stack) for stack, _ in stacks)
+            idle = max(top - len(purges), 0)
+            waste += TOWER_BASE + len(purges) * TOWER_WALL + idle * IDLE_LAYER
+            seconds += idle * IDLE_SECONDS
         seconds += len(purges) * (changer.loading + changer.moves) + waste / changer.flow
     if first.swap and not purges:
         waste, seconds = waste + SWAP_PURGE, seconds + SWAP_SECONDS

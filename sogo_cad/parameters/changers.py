@@ -20,6 +20,7 @@ class Changer:
     least_purge: float = 0  # unless the infill takes it all
     flow: float  # mm³/s, on average
     into_any_infill: bool = False  # a project may ask for that on every part
+    tower_to_the_top: bool = False  # and for this, as for a timelapse. Else up to the last change
 
 
 AMS = Changer(

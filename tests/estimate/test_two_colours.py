@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from sogo_cad.estimate.machines import plastic
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Accent, Made
 from sogo_cad.output.costs import Estimate, plate_costs, setup_of
+from sogo_cad.parameters.towers import Tower
 from sogo_cad.parts.catalog import catalog
 from sogo_cad.parts.printing import Zone
 from sogo_cad.parts.token.entry import TokenShape
@@ -138,6 +140,13 @@ def test_bambu_project_gives_its_own_volumes_and_times():
     assert (changer.loading, changer.prime, changer.purge) == (23, 45, 0.5 * 400 - 24)
     two = bambu_project(nozzle_diameter=["0.4", "0.4"], machine_switch_extruder_time="7")
     assert (changer_of(two, "bambu-h2d").loading, changer_of(two, "bambu-h2d").purge) == (7, 0)
+
+
+def test_timelapse_has_a_tower_in_every_layer():
+    design = design_for("bambu-p1s", project=str(bambu_project(timelapse_type="1")))
+    plate = replace(plates(design)["tokens-2-nut"], tower=Tower(0, 0, (0, 0, 30, 30)))
+    found = plate_cost(plate, setup_of(design.printer), Cache(None))
+    assert (found.changes, found.purge) == (0, pytest.approx((150 + 50 * 18) * 1.24e-3, abs=0.05))
 
 
 def test_prusa_project_gives_its_own_volumes_and_times():

@@ -127,13 +127,14 @@ class BambuConfig(Config):
         if self.filament_count < 2 and not self.can_add_filaments:
             return None
         prime = self.largest("filament_prime_volume", self.largest("prime_volume", PRIME_VOLUME))
+        is_tall = bool(self.tower_causes)
         prime *= self.text("enable_prime_tower") != "0"
         if len(self.entries("nozzle_diameter")) > 1:
             kind = TWO_NOZZLES if self.can_add_filaments else TOOL_CHANGER
             keys = "machine_switch_extruder_time", "machine_tool_change_time"
             ramming = FILAMENT_SECTION * self.largest("filament_change_length", 0)
             loading = max(self.largest(key, 0) for key in keys) or kind.loading
-            return replace(kind, loading=loading, prime=prime + ramming)
+            return replace(kind, loading=loading, prime=prime + ramming, tower_to_the_top=is_tall)
         # The set's colours replace the project's, and so do the volumes between them.
         purge = float(FLUSH_VOLUME) * self.largest("flush_multiplier", 1)
         kind = usual if usual and usual.purge else AMS
@@ -143,6 +144,7 @@ class BambuConfig(Config):
             loading=loading or kind.loading,
             prime=prime,
             purge=max(purge - FILAMENT_SECTION * self.largest("grab_length", 0), 0),
+            tower_to_the_top=is_tall,
             into_any_infill=self.text("flush_into_infill") == "1",
         )
 
