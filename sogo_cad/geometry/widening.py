@@ -21,6 +21,7 @@ from sogo_cad.problems import Problem
 
 LINE = 1.25  # nozzles: the width to ask for, so that what falls a little short still prints
 PIECES = 4  # of the outline, in a length of one stroke's width
+MAX_PIECES = 10_000  # a longer outline gets longer pieces
 # Cosines between two normals: edges within 30° bound a stroke, and near a corner those within 14°.
 FACING, PARALLEL = -0.866, -0.97
 CORNER = 4.0  # widths along the outline, within which two edges may be the sides of one corner
@@ -146,7 +147,9 @@ class _Edges:
         loops = [np.asarray(loop) for loop in art.to_polygons()]
         corners = np.vstack(loops)
         sides = np.vstack([np.roll(loop, -1, axis=0) for loop in loops]) - corners
-        counts = np.maximum(np.ceil(np.hypot(*sides.T) * PIECES / width), 1).astype(int)
+        lengths = np.hypot(*sides.T)
+        self._step = max(width / PIECES, lengths.sum() / MAX_PIECES)
+        counts = np.maximum(np.ceil(lengths / self._step), 1).astype(int)
         number = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
         self._sides = np.repeat(sides / counts[:, None], counts, axis=0)
         self._starts = np.repeat(corners, counts, axis=0) + number[:, None] * self._sides
@@ -164,7 +167,7 @@ class _Edges:
         Also how far that is, negative through the art; and whether they bound a stroke or a gap.
         """
         middles, normals = self._starts + self._sides / 2, self._normals
-        pairs = KDTree(middles).query_pairs(reach, output_type="ndarray")
+        pairs = KDTree(middles).query_pairs(np.hypot(reach, self._step / 2), output_type="ndarray")
         pairs = pairs[_dot(normals[pairs[:, 0]], normals[pairs[:, 1]]) < -0.3]
         here, there = np.vstack([pairs, pairs[:, ::-1]]).T
         apart, facing = middles[there] - middles[here], _dot(normals[here], normals[there])
@@ -191,7 +194,7 @@ class _Edges:
 
     def stiffness(self) -> sparse.sparray:
         """Neighbours shift alike, unless there is a corner between them."""
-        share = self.lengths * PIECES / self._width
+        share = self.lengths / self._step
         spacing = np.maximum(share + share[self._previous], 0.1) / 2
         tie = np.sqrt(SMOOTH / spacing) * np.maximum(self._turns, 0.1)
         bend = self.pairs(np.arange(len(tie)), self._previous, tie, -tie)
