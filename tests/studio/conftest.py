@@ -1,5 +1,5 @@
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 import trimesh
@@ -82,9 +82,12 @@ def browser():
         yield context
 
 
-@pytest.fixture
-def visit(browser, monkeypatch):
-    """Opens a tab. None may have a script error, or load anything from elsewhere."""
+@contextmanager
+def _visiting(browser, monkeypatch):
+    """Gives a function that opens a tab.
+
+    None may have a script error, or load anything from elsewhere.
+    """
     faults = []
     # The real one makes a board and a case after each change. test_studio_form.py has it.
     estimate = {"total": "250 g, 16 h 30 min", "plates": [], "assumption": ""}
@@ -107,6 +110,19 @@ def visit(browser, monkeypatch):
     with ExitStack() as stack:
         yield visit
     assert not faults
+
+
+@pytest.fixture
+def visit(browser, monkeypatch):
+    with _visiting(browser, monkeypatch) as visit:
+        yield visit
+
+
+@pytest.fixture(scope="module")
+def shared_tab(browser, studio):
+    """For tests that can begin with "Start again". It is as small as a phone's."""
+    with pytest.MonkeyPatch.context() as patch, _visiting(browser, patch) as visit:
+        yield visit(studio, (375, 667))
 
 
 @pytest.fixture

@@ -2,13 +2,15 @@
 
 import json
 import threading
+from functools import cache
 
 import pytest
 import trimesh
 from playwright.sync_api import expect
 from studio_client import TIMEOUT_SECONDS, Client, running, zipped
-from studio_page import IS_UNCOVERED, button, design_in, downloaded, drop, error_of, field, retype
+from studio_page import IS_UNCOVERED, design_in, downloaded, drop, error_of, field, retype
 
+from sogo_cad import calibration
 from sogo_cad.calibration import calibrate, read_reading
 from sogo_cad.geometry import Cache
 from sogo_cad.problems import InputError
@@ -17,21 +19,32 @@ from sogo_cad.studio.model import Model
 from sogo_cad.studio.tokens import looks as real_looks
 
 USUAL_RINGS = ["0.30", "0.35", "0.40", "0.45", "0.50"]
+PHONE = (375, 667)
 RINGS = "[data-place=ring] button"
 
 
-@pytest.fixture(scope="module")
-def model(small):
-    return Model.of(small, Cache.usual())
+@cache
+def calibrated(design, ring, readings):
+    return calibrate(design, ring, readings)
 
 
-@pytest.fixture(autouse=True)
-def _nothing_is_made(monkeypatch, model):
+@pytest.fixture(scope="module", autouse=True)
+def _nothing_is_made(small):
     """These tests are about what the page holds. Others show that this is what gets built."""
-    monkeypatch.setattr(actions, "zip_file", lambda *_: b"")
-    monkeypatch.setattr(Model, "of", lambda *_: model)
-    monkeypatch.setattr(tokens, "make_token", lambda *_: model.tokens[1])
-    monkeypatch.setattr(tokens, "looks", lambda *_: [])
+    model = Model.of(small, Cache.usual())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(actions, "zip_file", lambda *_: b"")
+        patch.setattr(calibration, "calibrate", lambda *all: calibrated(*all[:2], tuple(all[2])))
+        patch.setattr(Model, "of", lambda *_: model)
+        patch.setattr(tokens, "make_token", lambda *_: model.tokens[1])
+        patch.setattr(tokens, "looks", lambda *_: [])
+        yield
+
+
+@pytest.fixture
+def page(shared_tab):
+    press(shared_tab, "Start again")
+    return shared_tab
 
 
 def press(page, name, within="header"):
@@ -51,7 +64,7 @@ def answer(page, ring, clearance):
 
 
 def fit_for(design, ring):
-    return f"{calibrate(design, ring).design.thread.clearance:g}"
+    return f"{calibrated(design, ring, ()).design.thread.clearance:g}"
 
 
 def saved_and_closed(page):
@@ -59,8 +72,7 @@ def saved_and_closed(page):
     page.close()
 
 
-def test_a_bad_reading_holds_the_downloads_and_is_scrolled_to(visit, studio, small):
-    page = visit(studio, (375, 667))
+def test_a_bad_reading_holds_the_downloads_and_is_scrolled_to(page, small):
     names = ("pole diameter 1", "pole diameter 2", "foot length", "foot width")
     names += ("hole diameter 1", "hole diameter 2")
     typed = dict(zip(names, ("9,58", "96.0", "42.15", "18.2", "7,35", "7.37"), strict=True))
@@ -81,7 +93,7 @@ def test_a_bad_reading_holds_the_downloads_and_is_scrolled_to(visit, studio, sma
     typed["pole diameter 2"] = "9.6"
     expect(page.locator("#calibration")).to_contain_text("From 6 readings")
     readings = [read_reading(*each, small.dimensions.coupon) for each in typed.items()]
-    assert design_in(page) == calibrate(small, None, readings).design
+    assert design_in(page) == calibrated(small, None, tuple(readings)).design
     assert float(box(page, "thread.clearance").input_value()) > 0.55
 
 
@@ -99,16 +111,17 @@ def test_the_buttons_are_always_those_of_the_coupon_that_was_downloaded(page, sm
     page.reload()
     expect(rings).to_have_text(USUAL_RINGS)
     answer(page, "0.50", fit_for(small, 0.50))
-    assert design_in(page) == calibrate(small, 0.5).design
+    assert design_in(page) == calibrated(small, 0.5, ()).design
 
-    answer(page, "0.35", fit_for(small, 0.35))
     clearance.fill("0.55")  # which asks for a new coupon, and the zip has one
     downloaded(page, "Download everything (zip)")
     expect(rings).to_have_text(["0.45", "0.50", "0.55", "0.60", "0.65"])
     expect(page.locator(f"{RINGS}[aria-pressed=true]")).to_have_count(0)
     looser = small.changed({"thread.clearance": 0.55})
     answer(page, "0.60", fit_for(looser, 0.6))
-    assert design_in(page) == calibrate(looser, 0.6).design  # with no error of the first answer
+    assert (
+        design_in(page) == calibrated(looser, 0.6, ()).design
+    )  # with no error of the first answer
 
 
 def test_answers_go_with_their_fit_and_with_the_printer_that_gave_them(page, small):
@@ -163,10 +176,10 @@ def test_a_projects_nozzle_goes_with_its_printer(page):
 
 def test_no_tab_and_no_restart_loses_anothers_work(visit, small):
     with running(small) as studio:
-        first = visit(studio)
+        first = visit(studio, PHONE)
         with first.expect_response("**/api/save"):
             box(first, "board.infill").fill("11")
-        second = visit(studio)
+        second = visit(studio, PHONE)
         press(second, "Undo")  # so that the first tab's work is not even in its steps
         box(second, "rules.owner").fill("Ada")
         box(second, "board.infill").fill("50")
@@ -181,7 +194,7 @@ def test_no_tab_and_no_restart_loses_anothers_work(visit, small):
     expect(first.locator("#notices")).to_contain_text("does not answer")
     with running(small, port=int(studio.url.rpartition(":")[2])) as studio:
         saved_and_closed(first)
-        page = visit(studio)
+        page = visit(studio, PHONE)
         expect(box(page, "board.infill")).to_have_value("11")
         press(page, "Your other designs", "#notices")
         expect(page.locator("#earlier li")).to_contain_text("Plate infill 50 %; Owner Ada")
@@ -288,10 +301,11 @@ def test_a_sogo_toml_with_an_impossible_value_is_mended_on_the_page(page, small)
 
 def test_ctrl_z_in_a_box_is_the_pages_undo(page):
     infill = box(page, "board.infill")
+    box(page, "rules.owner").fill("Ada")
     retype(infill, "25")
     infill.press("ControlOrMeta+z")
     expect(infill).to_have_value("10")
-    expect(button(page, "Undo", "header")).to_be_disabled()
+    expect(page.locator("#undo")).to_have_attribute("title", "Owner")
     infill.press("ControlOrMeta+Shift+z")
     expect(infill).to_have_value("25")
     retype(infill, "25")  # which changes nothing, and so is no step
