@@ -25,7 +25,7 @@ from sogo_cad.remix.source import PICTURES, Source
 from sogo_cad.remix.text_layout import best_layout, legibility_warnings
 
 SLENDER, MAX_STRETCH = 3.5, 1.6  # a figure that many times as wide as tall is drawn taller
-FIGURE_PIXELS = 320  # in a token's height: six to a nozzle. Flat art has more, for its hairlines
+COARSE_PIXELS = 320  # in a token's height, where several views take time: over six to a nozzle
 TEXT_SIZE = 0.9  # of a panel: letters look cramped where they touch the frame
 
 
@@ -96,8 +96,8 @@ def _figure(source: Source, shape: TokenShape) -> Layout:
         body = _body_for(shape.scale * width / max(height, 1e-9), size)
     else:
         shots = sides.shots(source.survey, up, shape.rotate, _room_among_four(size))
-        body = Body(size, len(shots) if _room_among_four(size) else 3)
-    body, shots = replace(body, pixels=FIGURE_PIXELS), (shots * 4)[: body.sides]
+        body = Body(size, len(shots) if _room_among_four(size) else 3, COARSE_PIXELS)
+    shots = (shots * 4)[: body.sides]
     motifs = {shot: _motif(figure, shot, shape.scale, body) for shot in dict.fromkeys(shots)}
     return Layout([motifs[shot] for shot in shots], body)
 
