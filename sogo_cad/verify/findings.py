@@ -111,7 +111,7 @@ def _size_causes(
         problem = f"Its height is scaled to about {100 + 100 * taller:.0f} %: {height}."
         yield "scale", problem, rescale
     elif height and taller > 0:
-        yield "height", f"It is too tall: {height}.", _ANOTHER
+        yield "height", f"It is too tall: {height}.", Problem(rescale, terminal=OTHER_DESIGN)
     elif height:
         advice = "See that it is not sunk into the bed, and export the G-code again."
         yield "height", f"It is cut short: {height}.", Problem(advice, terminal=OTHER_DESIGN)
@@ -123,6 +123,8 @@ def _size_causes(
     if abs(outer) > MIN_OFFSET:
         problem = f"Its walls are moved {'out' if outer > 0 else 'in'} by {abs(outer):.2f} mm."
         advice = f"Set {settings.in_words(Control.XY_COMPENSATION)} to 0."
+        if not stated and not settings.states_widths:  # more flow reads as wider lines
+            advice += f" If it is, see {settings.in_words(Control.FLOW)}."
         yield (
             "xy-compensation",
             problem,

@@ -16,7 +16,7 @@ from sogo_cad.verify.toolpaths import to_segments
 SAMPLES = 150  # points on the faces in question
 CHUNK = 4000  # lines that are compared with them at once
 SKIN = 0.65  # mm from a level face, within which it must be closed
-MIN_OPENING = 0.15  # of the top or the bottom
+MIN_OPENING = 0.06  # of the top or the bottom
 # An underside is held if plastic lies this close beside it and this far below: steeper than 68°
 # it is not. Supports stand up to 2.5 mm apart, and slicers leave gentler slopes without any.
 HOLD_REACH, HOLD_DEPTHS = 1.5, (0.6, 1.5)

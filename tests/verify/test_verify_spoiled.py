@@ -8,11 +8,9 @@ import numpy as np
 import pytest
 from manifold3d import Manifold
 from meshes import part_mesh
-from planted import DESIGN, LAYERS, causes, moved, verified
+from planted import DESIGN, causes, moved, verified
 from spoiling import HARMLESS, WAYS, command, mapped, with_relative_feed
 
-from sogo_cad import Design
-from sogo_cad.calibration import calibrate
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Made, Maker
 from sogo_cad.parts.catalog import find
@@ -167,13 +165,15 @@ def test_the_rim_is_measured_at_its_innermost_line_however_many_lie_behind():
 
 
 def test_an_earlier_ring_is_known_from_the_record_or_from_its_name(cura):
-    before = Design().changed(LAYERS)
+    before = DESIGN
     ring = cura.meshes([moved(part_mesh("coupon-ring-0.30", before), turn=20)])
-    answered = calibrate(before, 0.5).design
-    assert answered.thread.clearance > 0.5
-    assert (causes(verified(ring, answered)), verified(ring, answered).warnings) == ([], ())
+    change = {"key": "thread.clearance", "before": 0.4, "after": 0.5}
+    record = {"coupon": before.tested, "ring": 0.45, "changes": [change]}
+    answered = before.changed({"thread.clearance": 0.5, "calibration": record})
+    same = verified(ring, answered)
+    assert (causes(same), same.warnings) == ([], ())
 
-    looser = {"thread.clearance": 0.7}
+    looser = {"thread.clearance": 0.45}
     named = re.sub(rb";MESH:.*stl", b";MESH:coupon-ring-0.30", ring)
     for gcode, design in ((ring, answered.changed(looser)), (named, before.changed(looser))):
         result = verified(gcode, design)
@@ -183,5 +183,5 @@ def test_an_earlier_ring_is_known_from_the_record_or_from_its_name(cura):
     (unknown,) = verified(ring, before.changed(looser)).findings
     assert "none of this design's rings" in unknown.problem
 
-    (token,) = verified(cura.meshes([part_mesh("nut", before)]), answered).findings
+    (token,) = verified(sliced_nut(cura), answered).findings
     assert (token.id, "before the coupon was answered" in token.problem) == ("clearance", True)
