@@ -16,7 +16,7 @@ from sogo_cad.geometry.triangles import Floats, Indices
 from sogo_cad.problems import InputError
 from sogo_cad.slicers import firmware
 from sogo_cad.slicers.firmware import State
-from sogo_cad.slicers.moves import Feature, Mask, Moves, repeated
+from sogo_cad.slicers.moves import PLASTIC, Feature, Mask, Moves, repeated
 
 ARC_ERROR = 0.002  # mm from an arc to the chords that stand for it
 MAX_CHORDS = 500  # for one arc
@@ -189,6 +189,8 @@ class _Reader:
     def _count_drawn_back(self, moves: Moves, between: Floats) -> None:
         """`between` is the feed from each move to the next. In a sound layer it adds up to 0."""
         steady = (np.diff(moves.layer) == 0) & (np.diff(moves.state) == 0)
+        own = moves.has(*PLASTIC)  # a tower and an end code unload the filament
+        steady &= own[:-1] & own[1:]
         layers, index = np.unique(moves.layer[1:][steady], return_inverse=True)
         sums = np.bincount(index, -between[steady])
         self.drawn_back.update(dict(zip(layers.tolist(), sums.tolist(), strict=True)))

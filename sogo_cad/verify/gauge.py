@@ -152,7 +152,6 @@ class Gauge:
         size, axes = poles.size, match.on_bed(poles.axes)
         reach = size.thread.major_radius + threads.POLE_REACH
         yield from _support(island, axes, reach, poles.seat)
-        walls = toolpaths.between(island.walls, poles.seat + 3, math.inf)
         # On a board, one pole for each level of a stack, along the diagonal.
         diagonal = axes[:: math.isqrt(len(axes)) + 1]
         outlines = [threads.pole_outline(island.walls, axis, size, poles.seat) for axis in diagonal]
@@ -160,8 +159,10 @@ class Gauge:
         yield Measurement("pole", threads.pole_diameter(outlines[0]), designed, BORE_TOLERANCE)
         yield _lead("pole-lead", outlines[0], size.thread)
         result.poles = outlines
-        layers = [len(np.unique(toolpaths.within(walls, axis, reach).z)) for axis in axes]
-        if broken := sum(count < len(np.unique(walls.z)) for count in layers):
+        walls = toolpaths.between(island.walls, poles.seat + 3, math.inf)
+        tops, layer = np.unique(walls.z, return_inverse=True)
+        near = (np.hypot(*(walls.end - axis).T) < reach for axis in axes)
+        if broken := sum(not np.bincount(layer[n], minlength=len(tops)).all() for n in near):
             yield Measurement("broken-poles", broken, 0, 0)
 
         zone, pole = match.target.part.zones[-1], toolpaths.within(island.moves, axes[0], reach)

@@ -108,6 +108,9 @@ HARMLESS = {
     "an offset from the start": command(b"SET_GCODE_OFFSET Z=0.25\nG92 Z5\nM92 E140", 0),
     "a macro that heats": command(b"M104 S0\nPRINT_START EXTRUDER=215", 0),
     "another nozzle turned off": command(b"M104 T1 S0"),
+    "unloading on a tower": command(
+        b";TYPE:Wipe tower\nG1 X5 Y5\nG1 X6 E.1\nG1 E-60\nG1 X7 E.1", 0.8
+    ),
     "95 % flow": command(b"M221 S95", 0),
     "Bambu's end stops": command(b"M221 S\nM221 X0 Y0 Z0\nM221 R"),
     "Bambu's other tools": command(b"T1000\nT255"),

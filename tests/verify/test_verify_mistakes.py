@@ -1,17 +1,21 @@
 """`verify` on real output of PrusaSlicer and CuraEngine, sound and with each mistake planted."""
 
+import math
 import re
 
 import pytest
 from manifold3d import Manifold
 from meshes import part_mesh
 from planted import DESIGN, LAYERS, LOW, causes, figures, moved, plate_3mf, verified
+from spoiling import edit, with_relative_feed
 
 from sogo_cad import Design
 from sogo_cad.design.presets import preset
 from sogo_cad.geometry import Mesh
 from sogo_cad.parts.catalog import catalog
 from sogo_cad.plates import by_plate
+from sogo_cad.slicers.moves import Feature
+from sogo_cad.slicers.print_files import read_printout
 
 WORDS = {
     "prusa": {"xy": "XY Size Compensation", "supports": "support material"},
@@ -119,8 +123,28 @@ def test_layers_are_a_finding_only_if_they_break_the_set(any_slicer):
     assert "layer height" in finding.advice.lower()
 
 
-def test_a_board_keeps_its_settings_from_its_file_for_cura(cura):
-    result = verified(cura.file(plate_3mf("cura", "board", LOW), infill=50, layers=0.3), LOW)
+@pytest.fixture(scope="module")
+def board_gcode(cura):
+    return with_relative_feed(cura.file(plate_3mf("cura", "board", LOW), infill=50, layers=0.3))
+
+
+def test_layers_that_only_one_pole_lacks_are_found(board_gcode):
+    ends = read_printout(board_gcode).moves.of(Feature.OUTER_WALL).end
+    middle = (ends.min(axis=0) + ends.max(axis=0)) / 2
+
+    def dry(move):
+        return move[1] if math.dist(middle, (float(move[2]), float(move[3]))) < 12 else move[0]
+
+    def without_the_middle_pole(layers):
+        pattern = rb"(G1 [^\n]*?X([0-9.]+) Y([0-9.]+)) E[0-9.]+"
+        return [re.sub(pattern, dry, layers[0]), *layers[1:]]
+
+    (finding,) = verified(edit(without_the_middle_pole)(board_gcode), LOW).findings
+    assert finding.problem == "Layers are missing from 1 of its poles."
+
+
+def test_a_board_keeps_its_settings_from_its_file_for_cura(board_gcode):
+    result = verified(board_gcode, LOW)
     assert (causes(result), result.warnings) == ([], ())
     (board,) = result.plates[0].inspection.parts
     assert figures(board)["plate-infill"] == pytest.approx(10, abs=1)
