@@ -159,9 +159,9 @@ class Gauge:
         yield Measurement("pole", threads.pole_diameter(outlines[0]), designed, BORE_TOLERANCE)
         yield _lead("pole-lead", outlines[0], size.thread)
         result.poles = outlines
-        walls = toolpaths.between(island.walls, poles.seat + 3, math.inf)
-        tops, layer = np.unique(walls.z, return_inverse=True)
-        near = (np.hypot(*(walls.end - axis).T) < reach for axis in axes)
+        shafts = toolpaths.between(island.walls, poles.seat + 3, math.inf)
+        tops, layer = np.unique(shafts.z, return_inverse=True)
+        near = (np.hypot(*(shafts.end - axis).T) < reach for axis in axes)
         if broken := sum(not np.bincount(layer[n], minlength=len(tops)).all() for n in near):
             yield Measurement("broken-poles", broken, 0, 0)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sogo_cad.geometry.triangles import Floats, Indices
-from sogo_cad.slicers.moves import Feature, Moves
+from sogo_cad.slicers.moves import Feature, Mask, Moves
 from sogo_cad.slicers.printout import Control, Printout
 from sogo_cad.verify.islands import Island
 from sogo_cad.verify.matching import Match
@@ -113,7 +113,7 @@ def _designed_jump(match: Match, low: float, high: float) -> float:
 
 
 def _flows(
-    walls: Moves, ramps: Floats, printout: Printout, again: str
+    walls: Moves, ramps: Mask, printout: Printout, again: str
 ) -> Iterator[tuple[str, str, str]]:
     settings, states = printout.settings, printout.program.states
     all_tops = np.unique(walls.z)
