@@ -43,6 +43,7 @@ class Layers:
     solid_outline: float
     sparse_area: float
     sparse_outline: float
+    sparse_islands: int
 
 
 def layers_of(
@@ -105,6 +106,7 @@ def _measure(
                 sum(map(_corners, loops)),
                 sum(region.area() for region in regions) - inner.area(),
                 *(solid.area(), _outline(solid), sparse.area(), _outline(sparse)),
+                sparse.num_contour(),
             ]
         bottom = top
 

@@ -32,7 +32,7 @@ class Machine:
     hop: float  # seconds from one outline to the next: retraction and travel
     shortest_layer: float  # seconds, for cooling
     start: float = 0  # seconds to heat and level, where the slicer counts them
-    infill_hop: float = 0  # seconds more for an outline that has infill
+    infill_hop: float = 0  # seconds more for each outline of sparse infill
     bridge: float = math.inf  # the first solid layer over infill, where that is much slower
 
 
@@ -42,7 +42,7 @@ MACHINES = {
     "fast": replace(
         Machine("a Bambu Lab P1S", 200, 200, 50, 300, 250, 270, 70, 21, 5000, 0.29, 4),
         start=375,
-        infill_hop=0.55,
+        infill_hop=0.41,
         bridge=50,
     ),
 }
@@ -136,7 +136,6 @@ def _layer_time(run: Layers, machine: Machine) -> float:
     time += filling(run.solid_area, run.solid_outline, run.spacing, machine.solid)
     if not run.zone.infill:
         return time
-    if run.sparse_area:
-        time += run.islands * machine.infill_hop
+    time += run.sparse_islands * machine.infill_hop
     apart = run.spacing * 100 / run.zone.infill
     return time + filling(run.sparse_area, run.sparse_outline, apart, machine.sparse)
