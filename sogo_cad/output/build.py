@@ -158,7 +158,7 @@ def _build(
     project = read_project(Path(design.printer.project)) if design.printer.project else None
     for folder in (to.folder, to.rules_folder):
         refuse_unless_folder(folder)
-    manifest.read(to.folder / manifest.FILE_NAME)  # refuses a foreign one before the work
+    held = manifest.read(to.folder / manifest.FILE_NAME)  # refuses a foreign one before the work
 
     maker = Maker(design, cache, progress)
     with Painter(cache) as painter:
@@ -170,7 +170,7 @@ def _build(
             outputs = Outputs(maker, order.formats, painter, project.config if project else None)
             _make(maker, order, outputs, second_core, progress)
             design = maker.design
-            if order.partial:
+            if order.partial and held.entries:
                 _renew_cards_and_preview(outputs, Delivery(design, to, cache).outdated)
             costs = plate_costs(outputs.plates, design, cache)
             files = outputs.finish(before_rules=second_core.wait_for_paperwork)

@@ -41,7 +41,8 @@ def cost(plate: str) -> str:
 def digests(design: Design) -> dict[str, str]:
     """A file counts by its name and content, so that a folder can move."""
     parts, printer = catalog(design), design.printer
-    named = design.with_paths(lambda name: f"./{file_checksum(Path(name))}/{Path(name).name}")
+    sums = {path: file_checksum(path) for path in design.files}
+    named = design.with_paths(lambda name: f"./{sums[Path(name)]}/{Path(name).name}")
     # What places a wipe tower. A project's settings are also in the files for two colours.
     slicer = read_project(Path(printer.project)).config if printer.project else usual_rules(printer)
     shape, setup = {part: part_inputs(part) for part in parts}, setup_of(printer)

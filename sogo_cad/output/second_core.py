@@ -19,6 +19,7 @@ from sogo_cad.parts.catalog import find
 from sogo_cad.parts.part import Recipe
 from sogo_cad.parts.recipes import inputs_of
 from sogo_cad.plates import lay_out
+from sogo_cad.remix.finish import Mount
 from sogo_cad.sheets import Sheets
 from sogo_cad.sheets.figures import TokenPictures
 
@@ -50,6 +51,9 @@ class SecondCore:
                 self._case = started.enter_context(processes.Child())
                 self._case.post(partial(_make_case, design, cache))
                 self._paperwork.finish()
+            elif any(shape.path for shape in design.tokens.shapes):
+                # The kernel is needed for the mount alone, and loads while the model is read.
+                self._paperwork.post(partial(_make_mount, design, cache))
             self._children = started.pop_all()
         return self
 
@@ -74,6 +78,10 @@ class SecondCore:
     def wait_for_paperwork(self) -> None:
         if self._paperwork:
             self._paperwork.finish()
+
+
+def _make_mount(design: Design, cache: Cache) -> None:
+    Mount.of(design.dimensions.token, cache)
 
 
 def _make_case(design: Design, cache: Cache) -> None:
