@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -14,6 +15,8 @@ from typing import Any, Self
 
 MAX_BYTES = 300_000_000  # bytes; the entries that were used longest ago go first
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.entry|tmp\w+\.entry")
+# The bytes that this process may add to a folder before it looks through it again.
+_room: Counter[tuple[Path, int]] = Counter()
 
 
 @cache
@@ -37,7 +40,6 @@ class ByteCache:
 
     def __init__(self, folder: Path | None, limit: int = MAX_BYTES) -> None:
         self.folder, self.limit = folder, limit
-        self._room = 0  # bytes that can be added before the folder is looked through again
 
     @classmethod
     def usual(cls) -> Self:
@@ -81,8 +83,8 @@ class ByteCache:
             with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".entry", delete=False) as new:
                 new.write(_checksum(path, data) + data)
             Path(new.name).replace(path)  # another build sees the whole entry or none
-            self._room -= len(data) + 32
-            if self._room < 0:
+            _room[self.folder, self.limit] -= len(data) + 32
+            if _room[self.folder, self.limit] < 0:
                 self._trim(self.folder)
 
     def _trim(self, folder: Path) -> None:
@@ -96,7 +98,7 @@ class ByteCache:
             total += size
             if total > self.limit:
                 Path(path).unlink(missing_ok=True)
-        self._room = self.limit - total
+        _room[folder, self.limit] = self.limit - total
 
 
 def _name(inputs: object) -> str:

@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 # As on the command line: idle BLAS threads spin, and the collector is slow on the kernel's classes.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(100_000)
+# Or every child process would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",

@@ -134,8 +134,8 @@ def test_every_pitch_from_6_to_20_gives_a_token_that_runs(diameter):
         design = Design(thread={"diameter": diameter, "pitch": pitch})
         size = design.dimensions
         assert size.thread.locking_friction >= 0.8
-        # Each pitch is meshed at some diameter, and so are the corners of the range.
-        if (pitch + diameter) % 5 == 0 or (pitch in (6, 20) and diameter in (8, 12)):
+        # Each pitch is meshed at some diameter, and the ends of the range at each.
+        if (pitch + diameter) % 5 == 0 or pitch in (6, 20):
             stub = solid(part_mesh("coupon-pole", design)).translate((0, 0, -2))
             mount = solid(part_mesh("mount", design))
             assert mount.volume() == pytest.approx(volumes.mount_volume(size.token), rel=0.02)

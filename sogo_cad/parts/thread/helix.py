@@ -61,7 +61,7 @@ def _strip(left: Indices, right: Indices, lead: float) -> Indices:
     return np.column_stack([left[i - ~on_right], right[j - on_right], reached])
 
 
-@lru_cache(maxsize=8)  # every token has the same bore, and the coupon the board's pole
+@lru_cache(maxsize=256)  # every token has the same bore, and the coupon the board's pole
 def _helices(thread: ThreadProfile, steps: int) -> list[tuple[float, Floats]]:
     """For each edge in turn: the angle of its first grid point, in steps, and all those points."""
     edges = [
