@@ -12,7 +12,7 @@ from sogo_cad.plates import Item, Plate
 
 # Set by hand. In mm³: a wipe tower's brim and foot, and its wall in each layer.
 TOWER_BASE, TOWER_WALL = 150.0, 10.0
-IDLE_LAYER, IDLE_SECONDS = 18.0, 2.0  # one of its layers without a change, and the way there
+IDLE_LAYER, IDLE_SECONDS = 15.0, 2.0  # one of its layers without a change, and the way there
 # Set by hand: no slicer counts a spool swap.
 SWAP_PURGE, SWAP_SECONDS = 150.0, 120.0
 

@@ -4,6 +4,8 @@ The figures are the totals in the G-code of Bambu Studio 2.7.1's engine, of Prus
 the MK3S, and of 2.9.2 for the MK4S and XL. `benchmarks/cost.py` makes them anew.
 """
 
+from dataclasses import replace
+
 import pytest
 from designs import CLASSIC
 from remixing import EXAMPLES
@@ -19,9 +21,10 @@ LETTER = {"tokens.shapes": [{"source": "text:A", "accent": "black"}, "nut"]}
 OWL = {"source": str(EXAMPLES / "owl.svg"), "fit": "relief", "accent": "white"}
 
 
-def estimated(design, printer, plate):
+def estimated(design, printer, plate, copies=None):
     maker = Maker(resolved(design.changed({"printer.name": printer}), False)[0], Cache.usual())
-    plates = lay_out(maker, [part for part in maker.parts if part.plate == plate])
+    (part,) = (part for part in maker.parts if part.plate == plate)
+    plates = lay_out(maker, [replace(part, copies=copies or part.copies)])
     (cost,) = plate_costs(plates, maker.design, maker.cache)
     return cost.grams, cost.seconds
 
@@ -51,6 +54,7 @@ def test_token_that_nothing_was_fitted_to():
         ("bambu-a2l", 26.8, 6929),
         ("bambu-p2s", 30.4, 7278),
         ("bambu-h2d", 8.0, 2353),
+        ("bambu-h2c", 8.0, 2251),
     ],
 )
 def test_one_token_in_two_colours(printer, grams, seconds):
@@ -59,15 +63,19 @@ def test_one_token_in_two_colours(printer, grams, seconds):
 
 
 @pytest.mark.parametrize(
-    ("printer", "grams", "seconds"),
+    ("printer", "copies", "grams", "seconds"),
     [
-        ("prusa-mk3s", 139.1, 77936),
-        ("prusa-mk4s", 139.5, 36996),
+        ("bambu-p1s", 32, 149.3, 35097),
+        ("bambu-a1-mini", 8, 55.7, 15823),  # too few for their infill to take much of the purge
+        ("prusa-mk3s", 32, 139.1, 77936),
+        ("prusa-mk4s", 32, 139.5, 36996),
+        ("prusa-xl", 32, 133.2, 37365),
     ],
 )
-def test_plate_of_owls_in_two_colours(printer, grams, seconds):
+def test_plate_of_owls_in_two_colours(printer, copies, grams, seconds):
     design = Design().changed({"tokens.shapes": [OWL, "nut"], "printer.bed": [360] * 3})
-    assert estimated(design, printer, "tokens-1-owl") == pytest.approx((grams, seconds), rel=0.15)
+    cost = estimated(design, printer, "tokens-1-owl", copies)
+    assert cost == pytest.approx((grams, seconds), rel=0.15)
 
 
 def test_case_with_an_inlay():

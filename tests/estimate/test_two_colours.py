@@ -146,7 +146,7 @@ def test_timelapse_has_a_tower_in_every_layer():
     design = design_for("bambu-p1s", project=str(bambu_project(timelapse_type="1")))
     plate = replace(plates(design)["tokens-2-nut"], tower=Tower(0, 0, (0, 0, 30, 30)))
     found = plate_cost(plate, setup_of(design.printer), Cache(None))
-    assert (found.changes, found.purge) == (0, pytest.approx((150 + 50 * 18) * 1.24e-3, abs=0.05))
+    assert (found.changes, found.purge) == (0, pytest.approx((150 + 50 * 15) * 1.24e-3, abs=0.05))
 
 
 def test_prusa_project_gives_its_own_volumes_and_times():
