@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from sogo_cad.design import paths
+from sogo_cad.parameters.printer import PROJECT_KEYS
 from sogo_cad.parameters.values import read_number
 from sogo_cad.parts.coupon.record import TESTED
 from sogo_cad.parts.sections import PARAMETERS
@@ -105,7 +106,7 @@ def studio_work(state: Data) -> Data:
             own = {k.partition(".")[2]: v for k, v in values.items() if k.startswith(f"{player}.")}
             values |= {f"{player}.{key}": value for key, value in _shape(own).items()}
             values |= {f"{player}.shapes": shapes, f"{player}.look": []}
-        given = ("nozzle", "layer_height", "first_layer_height") if values[paths.PROJECT] else ()
+        given = PROJECT_KEYS if values[paths.PROJECT] else ()
         project = {f"printer.{name}": values[f"printer.{name}"] for name in given}
         return values | {"project": project} | _studio_answers(state, values)
 

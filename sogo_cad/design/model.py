@@ -11,7 +11,7 @@ from sogo_cad.design import migrations, paths
 from sogo_cad.design.file import FORMAT, read_data
 from sogo_cad.design.mistakes import explain, unknown_key
 from sogo_cad.design.refusals import Refusal
-from sogo_cad.parameters.printer import MACHINE_KEYS
+from sogo_cad.parameters.printer import MACHINE_KEYS, PROJECT_KEYS
 from sogo_cad.parameters.values import Count, read_count
 from sogo_cad.parts.coupon import record
 from sogo_cad.parts.limits import faults, refuse_text
@@ -138,7 +138,7 @@ def changed_data(data: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, 
             if value is not None:
                 table[name] = value
             if key == "printer.name":  # or the file's bed would win over --printer
-                for other in MACHINE_KEYS:
+                for other in (*MACHINE_KEYS, *(PROJECT_KEYS if table.get("project") else ())):
                     if f"printer.{other}" not in changes:
                         table.pop(other, None)
     return data

@@ -27,6 +27,7 @@ __all__ = [
     "MACHINE_KEYS",
     "MATERIALS",
     "PRINTERS",
+    "PROJECT_KEYS",
     "SPEEDS",
     "Bed",
     "Material",
@@ -39,6 +40,7 @@ MATERIALS = tuple(DENSITY)
 SPEEDS = ("slow", "medium", "fast")
 # These describe one machine, so naming another printer unsets them.
 MACHINE_KEYS = ("bed", "origin", "excluded", "speed", "max_layer_height", "project")
+PROJECT_KEYS = ("nozzle", "layer_height", "first_layer_height")  # and these, after a project
 MAX_EXCLUDED = 32
 
 

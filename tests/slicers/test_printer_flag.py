@@ -21,12 +21,14 @@ def test_later_flag_wins_and_another_printer_unsets_the_files_machine(capsys):
     path = bambu_project(filament_type=["TPU", "PLA"])
     assert initialised("--set", "printer.nozzle=0.4", "--printer", path).nozzle == 0.6
     assert capsys.readouterr().err.count("TPU") == 1
-    assert initialised("--printer", path, "--set", "printer.nozzle=0.4").nozzle == 0.4
+    assert initialised("--printer", path, "--set", "printer.nozzle=0.5").nozzle == 0.5
     Path("sogo.toml").rename("old.toml")
     for first in (["--config", "old.toml"], ["--printer", path]):
         printer = initialised(*first, "--printer", "prusa-mini")
         assert (printer.print_bed, printer.speed_class) == (PRINTERS["prusa-mini"], "medium")
-        assert printer.project is None
+        assert (printer.project, printer.nozzle, printer.layer_height) == (None, 0.4, 0.2)
+    Path("old.toml").write_text("[printer]\nnozzle = 0.6")  # the user's own choice stays
+    assert initialised("--config", "old.toml", "--printer", "prusa-mini").nozzle == 0.6
 
 
 def test_folder_gives_the_same_set_again_and_holds_no_secret(default_set):
