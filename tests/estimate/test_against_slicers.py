@@ -81,3 +81,8 @@ def test_plate_of_owls_in_two_colours(printer, copies, grams, seconds):
 def test_case_with_an_inlay():
     design = Design(case={"text": "Mira", "accent": "gold"})
     assert estimated(design, "bambu-p1s", "case") == pytest.approx((117.1, 8467), rel=0.15)
+
+
+def test_plate_of_letters_with_two_nozzles():
+    cost = estimated(Design().changed(LETTER), "bambu-h2d", "tokens-1-text-A")
+    assert cost == pytest.approx((115.7, 24717), rel=0.15)
