@@ -10,6 +10,7 @@ from sogo_cad.geometry import raster
 from sogo_cad.readers.camera import drawing, paper, photograph, pixels
 
 MAX_GRAIN = 0.035  # of the light: what is rougher is sand, fur or a wall, and no paper
+SMOOTH = 0.02  # the grain of paper in all but a dim light
 MIN_STROKES = 0.06  # the share of the ink in lines far from any area, which only a drawing has
 MIN_DRAWING = paper.SIDE / 16  # pixels across: less is dust
 
@@ -74,12 +75,14 @@ def drawing_or_face(photo: np.ndarray, look: Look) -> Found | None:
     ink = drawing.ink_on(sheet) if sheet and sheet.grain < MAX_GRAIN else None
     if not sheet or ink is None or not _is_on_paper(sheet, ink):
         return _face(photo, look)
+    is_cut_off = (ink & ~pixels.shrunk(sheet.area, 4)).sum() > np.sqrt(ink.sum())
+    if is_cut_off and sheet.grain > SMOOTH:  # an animal that stands out above snow or sand
+        return _face(photo, look)
     # Colours that leave no paper between them may be a pet or a person before a wall.
     solid = pixels.opened(ink, 12)
-    if solid[ink].mean() > 0.5 and (~pixels.grown(solid, 25))[ink].mean() < MIN_STROKES:
-        is_cut_off = (ink & ~pixels.shrunk(sheet.area, 4)).sum() > np.sqrt(ink.sum())
-        if (face := _face(photo, look)) or is_cut_off or not sheet.is_white:
-            return face
+    is_solid = solid[ink].mean() > 0.5 and (~pixels.grown(solid, 25))[ink].mean() < MIN_STROKES
+    if is_solid and ((face := _face(photo, look)) or is_cut_off or not sheet.is_white):
+        return face
     return Found(drawing.redrawn(sheet, ink), "Took the drawing off its paper.")
 
 
