@@ -119,8 +119,8 @@ def test_an_animal_on_snow_is_not_a_drawing_on_paper():
     chance = np.random.default_rng(3)
     photo = cv2.resize(chance.normal(225, 7, (100, 130)), (800, 600), interpolation=cv2.INTER_CUBIC)
     photo[:200] = 40  # a dark wall, before which its head stands
-    cv2.ellipse(photo, (330, 330), (90, 220), 0, 0, 360, 55, -1)
-    cv2.polylines(photo, [np.array([(400, 480), (560, 520), (640, 400), (600, 330)])], 0, 55, 14)
+    cv2.ellipse(photo, (330, 400), (110, 300), 0, 0, 360, 50, -1)
+    cv2.polylines(photo, [np.array([(400, 480), (560, 520), (640, 400), (600, 330)])], 0, 50, 14)
     assert "paper" not in "".join(picture_in(jpeg(photo[:, :, None].repeat(3, 2))).notes)
 
 

@@ -10,7 +10,7 @@ from sogo_cad.geometry import raster
 from sogo_cad.readers.camera import drawing, paper, photograph, pixels
 
 MAX_GRAIN = 0.035  # of the light: what is rougher is sand, fur or a wall, and no paper
-SMOOTH = 0.02  # the grain of paper in all but a dim light
+SMOOTH = 0.015  # the grain of paper in all but a dim light
 MIN_STROKES = 0.06  # the share of the ink in lines far from any area, which only a drawing has
 MIN_DRAWING = paper.SIDE / 16  # pixels across: less is dust
 
@@ -115,5 +115,5 @@ def _is_on_paper(sheet: paper.Sheet, ink: raster.Mask) -> bool:
     rest = sheet.area & ~pixels.grown(ink, 8)
     stray = rest & (sheet.marks.max(axis=2) > max(0.05, 2 * sheet.grain))
     # On a large white sheet they are a drawn sky or lawn.
-    allowed = 0.3 if sheet.is_white and sheet.grain < 0.015 and rest.mean() > 0.5 else 0.08
+    allowed = 0.3 if sheet.is_white and sheet.grain < SMOOTH and rest.mean() > 0.5 else 0.08
     return bool(rest.mean() > 0.15 and stray.sum() < allowed * rest.sum())
