@@ -199,7 +199,9 @@ class Outputs:
             slicers[f"{plate.name}.3mf"] = ""
             files = _cached_files(plate, picture, self._maker.cache)
             if self._project:
-                files |= plate_as_project(self._project, plate, picture and picture.result())
+                files |= plate_as_project(
+                    self._project, plate, picture.result() if picture else None
+                )
             for name, data in files.items():
                 yield Output(
                     folder + name, subject, data, plates=plates, slicer=slicers[name], ring=ring

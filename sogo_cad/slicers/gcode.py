@@ -220,10 +220,6 @@ class _Reader:
         return np.asarray(positions)
 
 
-def read_moves(gcode: bytes, comments: Comments) -> Moves:
-    return read_program(gcode, comments).moves
-
-
 def read_program(gcode: bytes, comments: Comments, tool: int = 0) -> Program:
     """`tool` is the one in use until the G-code picks another."""
     reader, pieces, count = _Reader(comments, tool), [], 0

@@ -10,7 +10,7 @@ from manifold3d import CrossSection, Manifold, OpType
 
 from sogo_cad.geometry import Mesh
 from sogo_cad.output.part_files import stl
-from sogo_cad.slicers.gcode import Feature, read_moves
+from sogo_cad.slicers.gcode import Feature, read_program
 from sogo_cad.slicers.prusa.gcode import COMMENTS
 
 LAYER = 0.2
@@ -26,7 +26,7 @@ def walls(program, part):
         options += [f"--center={BED_CENTRE},{BED_CENTRE}", f"--output={gcode}"]
         options += ["--seam-position=rear"]  # far quicker than aligned
         subprocess.run([program, "-g", *options, model], check=True, capture_output=True)
-        moves = read_moves(gcode.read_bytes(), COMMENTS).around(np.full(2, BED_CENTRE))
+        moves = read_program(gcode.read_bytes(), COMMENTS).moves.around(np.full(2, BED_CENTRE))
     return moves.of(Feature.OUTER_WALL, Feature.OVERHANG_WALL)
 
 

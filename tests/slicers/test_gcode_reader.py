@@ -12,7 +12,7 @@ from sogo_cad.slicers.prusa import gcode as prusa
 
 
 def prusa_moves(text):
-    return gcode.read_moves(text, prusa.COMMENTS)
+    return gcode.read_program(text, prusa.COMMENTS).moves
 
 
 def read(text, line_end="\n"):

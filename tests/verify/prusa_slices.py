@@ -12,7 +12,7 @@ import pytest
 import shapely
 
 from sogo_cad.cli import main
-from sogo_cad.slicers.gcode import read_moves
+from sogo_cad.slicers.gcode import read_program
 from sogo_cad.slicers.moves import Feature
 from sogo_cad.slicers.prusa.gcode import COMMENTS
 from sogo_cad.verify.profile_plates import plates_for
@@ -85,7 +85,7 @@ def failing(result):
 
 
 def prusa_moves(gcode):
-    return read_moves(gcode, COMMENTS)
+    return read_program(gcode, COMMENTS).moves
 
 
 def first_layer_rings(moves):

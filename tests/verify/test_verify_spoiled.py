@@ -15,7 +15,7 @@ from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Made, Maker
 from sogo_cad.parts.catalog import find
 from sogo_cad.problems import InputError
-from sogo_cad.slicers.gcode import read_moves
+from sogo_cad.slicers.gcode import read_program
 from sogo_cad.slicers.print_files import read_printout
 from sogo_cad.slicers.prusa.gcode import COMMENTS
 from sogo_cad.verify.cases import room_for_the_plate
@@ -160,7 +160,7 @@ def test_the_rim_is_measured_at_its_innermost_line_however_many_lie_behind():
         x, y = size.half_width + behind, size.half_depth + behind
         corners = np.array([(1, -1), (-1, -1), (-1, 1), (1, 1)]) * (x, y)
         lines += [f"G1 X{x} Y{y}", *(f"G1 X{a} Y{b} E1" for a, b in corners)]
-    room = room_for_the_plate(read_moves("\n".join(lines).encode(), COMMENTS), size)
+    room = room_for_the_plate(read_program("\n".join(lines).encode(), COMMENTS).moves, size)
     assert room == pytest.approx([2 * size.half_width, 2 * size.half_depth])
 
 
