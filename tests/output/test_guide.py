@@ -186,7 +186,7 @@ def test_settings_lie_beside_the_stl_files_and_the_spare_pole_has_its_steps(usua
 
 def test_failing_design_says_so_before_anything_else(fullest):
     assert fullest["PRINTING.md"].decode().split("\n\n")[1].startswith("**Do not print")
-    assert "it fails chambers" in fullest["more/DETAILS.md"].decode()
+    assert "overfill the small chamber" in fullest["more/DETAILS.md"].decode()
 
 
 def test_users_text_stays_text_in_a_pdf():
