@@ -19,7 +19,7 @@ from sogo_cad.problems import InputError
 if TYPE_CHECKING:
     from sogo_cad.output.build import BuildResult
 
-MAX_NAMES = 12  # of removed files; --verbose has all
+MAX_NAMES = 3  # of removed files; --verbose has all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -134,9 +134,10 @@ def _say_result(result: "BuildResult", archive: Path | None, verbose: bool) -> N
             say(f"If you printed these, print them again: {', '.join(replaced.changed_plates)}.")
         say(f"The earlier design is kept. To go back: {replaced.go_back}")
     if names := [os.path.relpath(path, result.folder) for path in result.removed]:
-        shown = names if verbose else names[:MAX_NAMES]
-        more = f" and {len(names) - len(shown)} more" if names != shown else ""
-        say(f"Removed, as outdated or moved: {', '.join(shown)}{more}")
+        if len(names) > MAX_NAMES and not verbose:
+            say(f"Removed {len(names)} files that were outdated or moved.")
+        else:
+            say(f"Removed, as outdated or moved: {', '.join(names)}")
 
 
 def _zip_path(given: Path) -> Path:

@@ -40,6 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"write the blank sheet (default: {SHEET})",
     )
+    parser.add_argument(
+        "--verbose", action="store_true", help="also print the reasons, and each changed key"
+    )
     add_design_arguments(parser)
 
 
@@ -60,16 +63,32 @@ def run(arguments: argparse.Namespace) -> int:
     sheet = read_sheet(path, design.dimensions.coupon) if path else Sheet([], [])
     result = calibrate(design, ring, sheet.readings)
     fitted = _with_lasting_files(result.design, now)
-    saved = _save(fitted, now, changes(arguments))
+    saved, values = _save(fitted, now, changes(arguments))
     if now.folder:
         remember(fitted, now.folder)
-    for finding in result.findings:
-        say(textwrap.fill(finding, min(shutil.get_terminal_size((100, 24)).columns, 100)))
-    say("\n".join(["", *saved, _to_print_again(now, result.design)]).rstrip())
+    say(f"{_result(fitted)} {saved}")
+    if plates := _to_print_again(now, result.design):
+        say(plates)
     for warning in [*sheet.warnings, *result.warnings]:
         warn(warning)
     _say_next_step(fitted, now)
+    if arguments.verbose:
+        width = min(shutil.get_terminal_size((100, 24)).columns, 100)
+        findings = [textwrap.fill(finding, width) for finding in result.findings]
+        say("\n".join(["", *findings, *_listed(values)]))
     return 0
+
+
+def _result(design: Design) -> str:
+    """Names the answers that count, so that a slip shows."""
+    answers = []
+    if record := design.calibration:
+        if record.ring:
+            answers.append(f"ring {record.ring:.2f}")
+        if record.readings:
+            answers.append("your readings")
+    clearance = f"{design.thread.clearance:g} mm"
+    return f"For {' and '.join(answers)}, the clearance is {clearance}, margin included."
 
 
 def _current(arguments: argparse.Namespace) -> Current:
@@ -120,17 +139,17 @@ def _with_lasting_files(design: Design, now: Current) -> Design:
     return design.with_paths(moved)
 
 
-def _save(design: Design, now: Current, typed: Changes) -> list[str]:
-    """Write the whole design into the file. Returns what to say of that."""
+def _save(design: Design, now: Current, typed: Changes) -> tuple[str, dict[str, tuple[Any, Any]]]:
+    """Write the whole design into the file. Returns what to say, and the old and new values."""
     from sogo_cad.design.editing import differences, edited
 
     path, target = now.file, now.file.resolve()  # a link stays a link
     if not path.exists():
         write_files({target: to_toml(design.to_data(path.parent)).encode(errors="replace")})
         values = {key: (now.design.value(key), design.value(key)) for key in PARAMETERS}
-        return [f"Wrote {path}, with the whole design:", *_listed(values)]
+        return f"Saved in {path}, with the whole design.", values
     if not (values := differences(path, design)):
-        return [f"{path} has these settings already."]
+        return f"{path} has these settings already.", {}
     if not os.access(target, os.W_OK):
         raise InputError(f"{path} is read-only, so nothing was changed. Allow writing to it.")
     data = edited(path, {key: new for key, (_, new) in values.items()})
@@ -138,10 +157,10 @@ def _save(design: Design, now: Current, typed: Changes) -> list[str]:
     mode = target.stat().st_mode
     kept = write_files({target: data}, is_ours=lambda _: not overruled)
     target.chmod(mode)
-    lines = [f"Changed {path}:", *_listed(values)]
+    said = f"Saved in {path}."
     if kept:
-        lines.append(f"The set that you built differs from it in {', '.join(overruled)}. {kept[0]}")
-    return lines
+        said += f"\nThe set that you built differs from it in {', '.join(overruled)}. {kept[0]}"
+    return said, values
 
 
 def _overruled(now: Current, typed: Changes) -> list[str]:
@@ -206,7 +225,7 @@ def _say_next_step(design: Design, now: Current) -> None:
         words.append("--allow-code")
     if passes is False:
         say(f"Some checks fail on this printer. Mend them in {now.file} before you print.")
-    verdict = "Every check passes with these settings. " if passes else ""
+    verdict = "This set should fit. " if passes else ""
     say(f"{verdict}Next: {shlex.join(words)}")
 
 

@@ -50,7 +50,7 @@ def test_a_corrected_ring_ends_in_the_set_that_was_built_with_that_rings_fit(cap
     first = FILE.read_bytes()
     run("calibrate --ring '0,4 mm'")
     assert "has these settings already" in (said := capsys.readouterr().out)
-    assert said.endswith("Every check passes with these settings. Next: sogo-cad build\n")
+    assert said.endswith("This set should fit. Next: sogo-cad build\n")
     assert FILE.read_bytes() == first
     assert list(Path().glob("*.toml")) == [FILE]
     run(f"build {QUICK}")
@@ -78,6 +78,19 @@ def test_it_says_which_plates_differ_from_those_that_were_built(capsys):
     assert "new ones: poles, tokens-1-ball, tokens-2-nut, case." in capsys.readouterr().out
     run("calibrate --ring 0.3")
     assert "No plate changes" in capsys.readouterr().out
+
+
+def test_it_gives_the_result_and_the_next_step_and_the_reasons_only_on_request(capsys):
+    as_if_built(Design())
+    run("calibrate --ring 0.35")
+    result, _plates, step = capsys.readouterr().out.splitlines()[-3:]
+    clearance = Design.load(FILE).thread.clearance
+    assert result.startswith(f"For ring 0.35, the clearance is {clearance} mm")
+    assert step.endswith("Next: sogo-cad build")
+    run("calibrate --ring 0.4 --verbose")
+    details = capsys.readouterr().out.partition("Next:")[2]
+    assert "The 0.40 ring spins" in details
+    assert "printer.hole_error" in details
 
 
 def test_a_key_that_was_edited_after_the_last_build_wins():
