@@ -126,7 +126,8 @@ def test_fullest_design_has_every_kind_of_file(fullest):
         b"after Bambu Studio's *Import geometry only*, turn on *normal*"
         in fullest["more/DETAILS.md"]
     )
-    assert b"first give your slicer **two filaments**" in fullest["PRINTING.md"]
+    assert b"With a filament changer, first give your slicer **two" in fullest["PRINTING.md"]
+    assert b"such as `more/other-slicers/5-case-bambu.3mf`" in fullest["PRINTING.md"]
     assert "sources" in top(fullest)
     assert b"rods of 2 mm steel" in b" ".join(fullest["more/DETAILS.md"].split())
 
@@ -173,6 +174,15 @@ def test_mark_on_a_ring_names_a_folder_with_the_calibrated_parts(usual):
         assert usual[f"by-ring/ring-0.50/{name}"] == fitted != usual[f"stl/{name}"]
     assert "## 1. Player 1" in (notes := Path("out/PRINTING.md").read_text("utf-8"))
     assert "test print" not in notes
+
+
+@pytest.mark.usefixtures("without_pictures")
+def test_zip_of_a_calibrated_set_says_how_to_start_on_another_printer():
+    files = unzipped(pack(calibrate(Design(), 0.35).design, only=["coupon"], formats=["3mf"]))
+    assert b"**On another printer,** start as `more/DETAILS.pdf`" in files["PRINTING.md"]
+    assert b"## On another printer" in files["more/DETAILS.md"]
+    assert b"sogo-cad calibrate --ring" in files["more/DETAILS.md"]
+    assert re.search(r"Print `(.*?)`, and run", files["more/DETAILS.md"].decode())[1] in files
 
 
 def test_settings_lie_beside_the_stl_files_and_the_spare_pole_has_its_steps(usual):

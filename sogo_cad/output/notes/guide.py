@@ -66,6 +66,8 @@ def _opening(facts: Facts, steps: list[layout.Step]) -> Iterator[str]:
         said = [f"This is {name}. It takes about **{total}** {where}."]
     if facts.design.is_calibrated:
         said.append("It is fitted to one printer: keep to the same filament and settings.")
+        if facts.is_zip:
+            said.append(f"**On another printer,** start as {details} says.")
     elif facts.report.ok and any(step.part.group == "coupon" for step in steps):
         said.append("It should fit, and the test print makes sure.")
     if facts.warnings or any(check.warning for check in facts.report.checks):
@@ -165,7 +167,9 @@ def _what_to_open(facts: Facts, plate: str, part: Part) -> Iterator[str]:
     for file in facts.of_plate(plate, ".3mf", ring):
         by_slicer.setdefault(file.slicer, []).append(file)
     common, bodies = by_slicer.pop("", []), facts.of_plate(plate, ".stl", ring)
-    example = next(iter(by_slicer.values()), [])
+    # Another slicer's file would print wrongly, so the example is the likeliest one.
+    likeliest = "prusa" if facts.design.printer.name.startswith("prusa") else "bambu"
+    example = by_slicer.get(likeliest) or next(iter(by_slicer.values()), [])
     if common or example:
         what = _names(common, ring) if common else f"{YOUR_VERSION} {_names(example, ring)}"
     elif len(bodies) > 1:
@@ -180,7 +184,8 @@ def _what_to_open(facts: Facts, plate: str, part: Part) -> Iterator[str]:
     where = IN_YOUR_FOLDER if ring else ""
     # The cost stands with the file that it is for. An inlay hardly adds to a case's.
     if common and example and estimate and estimate.changes and not part.swap:
-        yield f"Open {YOUR_VERSION} {_names(example, ring)}{where} ({cost})."
+        yield "With **two filaments** in your slicer, open its version, such as"
+        yield f"{_names(example, ring)}{where} ({cost})."
         yield f"Without a filament changer, open {_names(common[:1], ring)}, in one colour."
         example = []
     else:
@@ -195,7 +200,8 @@ def _what_to_open(facts: Facts, plate: str, part: Part) -> Iterator[str]:
         yield f"**swap spools before layer {swap.layer}**, after {swap.height:g} mm."
         yield "If the preview shows no stop there, as in Bambu Studio, add one."
     if example and _has_accent(part):
-        yield "For two colours, first give your slicer **two filaments**" + (
+        purpose = "With a filament changer" if part.swap else "For two colours"
+        yield f"{purpose}, first give your slicer **two filaments**" + (
             f", then open {YOUR_VERSION} {_names(example[:1], ring)}." if common else "."
         )
     if brim := facts.brims.get(plate):

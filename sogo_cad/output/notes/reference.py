@@ -23,6 +23,13 @@ Look for bumps at the seam, strings and a squashed first layer. Check the flow, 
 and repeat the test print. If still none spins, make a looser one: in the studio, raise *Clearance*
 to {} mm, and download the coupon again."""
 
+ANOTHER_PRINTER = """\
+## On another printer
+
+The tokens may be too tight there. Print {}, and run each ring down its pole
+and up again ten times. Your ring is the lowest number that then spins down by itself. Fit the set
+to it with sogo-cad, as below, or ask the set's maker to."""
+
 CALIBRATING = """\
 | Fit the set to your ring, such as 0.35 | `sogo-cad calibrate --ring 0.35`, where you ran `build` or in an unpacked zip; then `sogo-cad build` |
 | Fit it with calipers | `sogo-cad calibrate --template` writes a sheet of what to measure, and `--measurements FILE` reads it |
@@ -38,19 +45,23 @@ one token as for a whole plate. So try a token in one colour, and print whole pl
 
 def details(facts: Facts) -> str:
     design = facts.design
-    is_new, looser = not design.is_calibrated, float(ring_tokens.marks(design)[-1]) + 0.15
+    looser = float(ring_tokens.marks(design)[-1]) + 0.15
     warnings = (f"**Warning:** {markdown(warning)}" for warning in facts.warnings)
+    fitting = NO_RING_SPINS.format(f"{looser:.2f}")
+    if design.is_calibrated:  # only a zip is likely to meet another printer
+        coupon = f"`{path}`" if (path := facts.path("coupon.3mf")) else "the coupon"
+        fitting = ANOTHER_PRINTER.format(coupon) if facts.is_zip else ""
     return _filled(
         "details.md",
         verdict="\n\n".join([markdown(facts.verdict), *warnings]),
         cost=_cost(facts),
-        no_ring_spins=NO_RING_SPINS.format(f"{looser:.2f}") if is_new else "",
+        fitting=fitting,
         supports=_supports(facts),
         first_layer=f"{design.printer.first_layer_height:g}",
         bed=design.printer.print_bed,
         settings=_by_hand(facts),
         remarks="\n\n".join(_remarks(facts)),
-        calibrating=CALIBRATING.format(f"{looser:.2f}{facts.allow_code}") if is_new else "",
+        calibrating=CALIBRATING.format(f"{looser:.2f}{facts.allow_code}") if fitting else "",
         allow_code=facts.allow_code,
         code=fit_code(design.dimensions.board),
         rings=" For a ring's files, calibrate first" if any(f.ring for f in facts.files) else "",
