@@ -99,8 +99,8 @@ def _chosen(source: Source) -> tuple[TokenShape, tuple[str, ...]]:
     if not choice or (source.kind == "code" and choice == {"fit": "solid"}):
         return chosen, ()
     values = {f"tokens.shapes.{key}": value for key, value in choice.items()}
-    listed = ", ".join(
-        f'<{key}> = "{value}"' if isinstance(value, str) else f"<{key}> = {value:g}"
+    listed = " and ".join(
+        f"{value} for <{key}>" if isinstance(value, str) else f"{value:g} for <{key}>"
         for key, value in values.items()
     )
     return chosen, (Problem(f"Chose {listed}. You can choose otherwise.", values),)

@@ -223,9 +223,9 @@ class Actions:
         return {"changes": await self._with_drop(call, job)}
 
     async def logo(self, call: Call) -> Json:
-        design = tokens.design_or_default(call.values, self._files)
-        job = partial(tokens.logo_from, design=design, files=self._files)
-        return {"changes": await self._with_drop(call, job)}
+        job = partial(tokens.logo_from, files=self._files, cache=self._cache)
+        changes, notes = await self._with_drop(call, job)
+        return {"changes": changes, "notes": list(map(self.say, notes))}
 
     async def font(self, call: Call) -> Json:
         key = call.one_of("key", tokens.FONT_TEXTS)

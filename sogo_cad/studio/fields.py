@@ -86,7 +86,7 @@ def _field(key: str, parameter: Parameter, place: str) -> Field:
         label=parameter.label,
         kind=parameter.kind,
         place=place,
-        help=parameter.help,
+        help=parameter.help.replace("Unset:", "Automatic:"),  # as an empty field reads
         unit=parameter.unit,
         limits=parameter.limits,
         step=parameter.step,
@@ -130,7 +130,8 @@ def _fields() -> Iterator[Field]:
         if key not in (paths.SHAPES, COLORS, MATERIALS):
             parameter = PARAMETERS[key]
             if key == paths.LANGUAGES:
-                parameter = replace(parameter, choices=tuple(known_languages()))
+                about = "There is a rule card in each"
+                parameter = replace(parameter, choices=tuple(known_languages()), help=about)
             yield _field(key, parameter, places.get(key, f"more-{key.partition('.')[0]}"))
     yield from _answer_fields()
 

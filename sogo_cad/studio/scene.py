@@ -10,7 +10,7 @@ import numpy as np
 from sogo_cad.geometry.triangles import Floats
 from sogo_cad.output.scenes import Group
 from sogo_cad.parameters.values import rgb
-from sogo_cad.studio.views import View
+from sogo_cad.studio.views import AccentGroup, View
 
 MAX_BYTES = 200_000_000  # of meshes that wait for the page to fetch them
 
@@ -51,7 +51,8 @@ class Scenes:
             )
         self._meshes.move_to_end(mesh.digest)
         poses = [pose.T.ravel().tolist() for pose in group.poses]  # by columns, as WebGL has them
-        return {"mesh": mesh.digest, "color": rgb(group.color), "poses": poses}
+        shade = 0.15 if isinstance(group, AccentGroup) else 0.8  # by how much hollows are darker
+        return {"mesh": mesh.digest, "color": rgb(group.color), "shade": shade, "poses": poses}
 
 
 def bounds(view: View) -> Floats:

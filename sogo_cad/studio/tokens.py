@@ -27,7 +27,7 @@ FONTS = (".ttf", ".otf", ".ttc")
 FONT_TEXTS = {"case.font": ("case.text",), "rules.font": ("rules.title", "rules.owner")}
 
 
-def design_or_default(values: Values, files: Files) -> Design:
+def _design_or_default(values: Values, files: Files) -> Design:
     """A file can be tried while some other field is wrong."""
     try:
         return design_of(values, files)
@@ -48,7 +48,7 @@ def token_from(
     trial = values | changes | stand_in
     shape = shape_of(trial | {f"{player}.accent": ""}, player, files)
     shape = shape.model_copy(update={key: str(path)})
-    size = design_or_default(trial, files).dimensions.token
+    size = _design_or_default(trial, files).dimensions.token
     shape = resolve(shape, allow_code=False)[0]
     refuse_unclear(shape.path, cache)
     make_token(shape, size, cache, progress)
@@ -78,16 +78,17 @@ def _fields_for(path: Path, player: str, values: Values) -> Values:
     return {pinned: ""}
 
 
-def logo_from(dropped: list[Path], design: Design, files: Files) -> Values:
-    from sogo_cad.readers.logo import logo_outline
+def logo_from(dropped: list[Path], files: Files, cache: Cache) -> tuple[Values, tuple[str, ...]]:
+    """The logo's field, and notes on what is taken from the picture."""
+    from sogo_cad.readers.picture import read_picture
+    from sogo_cad.readers.stripping import StrippedFile
 
     path = dropped[0]
     if len(dropped) > 1 or kind_of(path) not in ("svg", "png"):
         raise InputError("A logo is one picture: an SVG, PNG, JPEG, WebP, HEIC or AVIF file.")
-    refuse_unclear(path, Cache(None))
-    case = design.dimensions.case
-    logo_outline(path, *case.art_size, case.mark_line)  # refuses what it cannot read
-    return {"case.logo": files.id_of(files.keep(path))}
+    refuse_unclear(path, cache)
+    notes = read_picture(StrippedFile(path, cache)).notes
+    return {"case.logo": files.id_of(files.keep(path))}, notes
 
 
 def font_from(dropped: list[Path], key: str, values: Values, files: Files) -> Values:

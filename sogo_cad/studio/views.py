@@ -31,6 +31,10 @@ class Fall:
     turn: float  # radians, anticlockwise from above
 
 
+class AccentGroup(Group):
+    """A second filament. It often lies in grooves, whose shade would hide its colour."""
+
+
 @dataclass(frozen=True)
 class View:
     caption: str
@@ -47,7 +51,7 @@ def _in_filaments(group: Group, accent: Accent | None) -> list[Group]:
         return [group]
     return [
         Group(accent.main, group.color, group.poses),
-        Group(accent.mesh, accent.color, group.poses),
+        AccentGroup(accent.mesh, accent.color, group.poses),
     ]
 
 

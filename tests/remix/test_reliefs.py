@@ -88,7 +88,7 @@ def test_an_animal_shows_in_profile_and_from_both_ends_and_is_not_mirrored():
         raised(token, -9, 5, 3, side) < 0.03 < raised(token, 0, 10, 3, side) for side in (1, 2)
     )
     assert token.body.imbalance < 0.3
-    assert 'Chose tokens.shapes.fit = "relief", tokens.shapes.up = "z".' in said(token.notes)
+    assert "Chose relief for tokens.shapes.fit and z for tokens.shapes.up." in said(token.notes)
 
 
 @pytest.mark.parametrize("turn", [0, 90, 180, 270])

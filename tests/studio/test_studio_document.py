@@ -262,6 +262,14 @@ def test_a_new_file_keeps_the_accent_and_gives_way_to_a_later_choice(page, squar
     accent.fill("None")  # as the empty box says
     assert design_in(page).tokens.shapes[0].to_data() == "square.svg"
 
+    released.clear()
+    drop(page, "player1", "other.svg", square)
+    press(page, "Nut", "#player1")
+    released.set()
+    expect(page.locator("#notice-late")).to_be_visible()
+    press(page, "Start again")
+    assert not page.locator("#notice-late").count()
+
 
 def test_an_error_stays_at_its_field_and_a_failed_downloads_message_goes(page, monkeypatch):
     errors = page.locator(".field:has(> .error:not(:empty))")

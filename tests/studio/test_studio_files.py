@@ -80,6 +80,19 @@ def test_the_zip_is_that_of_the_command_line_and_holds_all_that_rebuilds_it(
     assert other.ask("zip") == data
 
 
+@pytest.mark.usefixtures("one_ring")
+def test_the_zip_of_an_untested_set_has_tokens_for_each_ring_that_the_page_offers(client):
+    client.values["rules.languages"] = ["en"]
+    files, coupon = unzipped(client.ask("zip")), client.ask("read")["coupon"]
+    assert coupon["rings"] == ["0.30", "0.35", "0.40", "0.45", "0.50"]
+    assert coupon["next"]["isInZip"]
+    for ring in coupon["rings"]:
+        tokens = (
+            f"by-ring/ring-{ring}/{name}.3mf" for name in ("3-tokens-1-ball", "4-tokens-2-nut")
+        )
+        assert {*tokens, f"stl/coupon-ring-{ring}.stl"} < set(files)
+
+
 def test_a_zip_that_was_packed_again_in_a_folder_opens_with_its_font(client):
     design = '[tokens]\nshapes = [{ source = "text:B", font = "sources\\\\f.ttf" }, "nut"]'
     members = {"My set/sogo.toml": design, "My set/sources/f.ttf": FONT.read_bytes()}
@@ -206,6 +219,7 @@ def test_a_logo_and_a_name_go_on_the_case(client, block):
         client.drop("logo", {"block.stl": block})
     client.drop("logo", {"disc.png": png_of_a_disc()})
     *_, case, inlay = client.ask("view", {"case.accent": "red"}, view="Case")["groups"]
+    assert inlay["shade"] < case["shade"]  # or white letters would look dark grey
     width, depth, _ = np.ptp(client.mesh(inlay["mesh"])[0], axis=0)
     assert (inlay["color"], inlay["poses"]) == ([255, 0, 0], case["poses"])
     assert min(width, depth) > 30

@@ -32,7 +32,9 @@ def test_every_parameter_has_a_field_with_unit_and_help_and_the_common_ones_are_
     for key, parameter in PARAMETERS.items():
         field = FIELDS[f"player2.{PAIRS[key]}" if key in PAIRS else key]
         assert (field.unit, field.limits) == (parameter.unit, parameter.limits)
-        assert key in PAIRS or (field.label, field.help) == (parameter.label, parameter.help)
+        assert key in PAIRS or field.label == parameter.label
+        assert key in PAIRS or parameter.help.startswith(field.help.partition("Automatic:")[0])
+        assert not re.search(r"Unset|\.ini", field.help)  # which only a sogo.toml has
         assert key not in FLAGS or "more" not in field.place
     assert all(key.replace("tokens.shapes", "player1") in FIELDS for key in SHAPE_PARAMETERS)
 

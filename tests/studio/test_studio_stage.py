@@ -16,7 +16,7 @@ from sogo_cad.geometry import Mesh
 from sogo_cad.geometry.gauges import block
 from sogo_cad.output import scenes
 from sogo_cad.parts.catalog import sliceable
-from sogo_cad.problems import Problem
+from sogo_cad.problems import InputError, Problem
 from sogo_cad.studio import tokens, verdict, views, words
 from sogo_cad.studio.model import Model
 
@@ -102,13 +102,32 @@ def test_what_became_of_a_file_is_said_in_sight_at_its_drop(visit, studio):
     expect(note).to_have_count(0)
 
 
-def test_what_a_build_says_of_a_logo_is_said_at_its_drop(page, monkeypatch, square):
+def test_a_long_refusal_is_read_from_its_beginning(visit, studio, monkeypatch, square):
+    def refuse(*_):
+        raise InputError("A line.\n" * 12)
+
+    monkeypatch.setattr(tokens, "token_from", refuse)
+    page = visit(studio, PHONE)
+    button(page, "More", "nav").click()
+    error = drop(page, "player1", "square.svg", square)
+    expect(error).to_contain_text("A line.")
+    assert error.bounding_box()["y"] == pytest.approx(
+        page.locator("#panels").bounding_box()["y"], abs=1
+    )
+
+
+def test_what_a_build_says_of_a_logo_is_said_at_its_drop(page, monkeypatch):
     """A logo that is really too fine takes many seconds to engrave."""
     monkeypatch.setitem(views.VIEWS, "Case", views.VIEWS["Tokens"])
     monkeypatch.setattr(Model, "case", SimpleNamespace(warnings=["Use a logo with less detail."]))
-    drop(page, "logo", "square.svg", square)
+    image, png = Image.new("RGB", (80, 80), "teal"), io.BytesIO()
+    image.paste("yellow", (20, 20, 60, 60))
+    image.save(png, "PNG")
+    drop(page, "logo", "square.png", png.getvalue())
     row = page.locator("[data-key='case.logo']")
-    expect(row.locator(".drop .box")).to_have_text("Use a logo with less detail.")
+    expect(row.locator(".drop .box")).to_have_text(
+        ["Left out the background.", "Use a logo with less detail."]
+    )
     row.get_by_role("button", name="Remove").click()
     expect(row.locator(".box")).to_have_count(0)
 

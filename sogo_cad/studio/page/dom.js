@@ -26,6 +26,14 @@ export function unfold(element) {
   }
 }
 
+/** Scroll as little as shows it; or to its beginning, if there is no room for all of it. */
+export function bringIntoSight(element) {
+  element.scrollIntoView({ block: "nearest" });
+  const { left, width, top } = element.getBoundingClientRect();
+  if (!element.contains(document.elementFromPoint(left + width / 2, top + 1)))
+    element.scrollIntoView({ block: "start" });
+}
+
 /** A message above the bar. It replaces the one of the same name; without content, it removes it. */
 export function notice(name, kind, ...content) {
   document.getElementById(`notice-${name}`)?.remove();

@@ -1,14 +1,13 @@
 // A place to drop files, which is also a button that opens the file chooser.
 
-import { box, h, notice } from "./dom.js";
+import { box, bringIntoSight, h, notice } from "./dom.js";
 import { upload, withProgress } from "./server.js";
 
 const zones = [];
 
 /**
  * `use` gets the name of the uploaded drop, the files' names, and the time of the drop. If it
- * throws, that is shown. It may return warnings about what is not kept, which stay until the
- * next change.
+ * throws, that is shown. It may return `notes` and `warnings`, which stay until the next change.
  * `purpose` and `suffixes` find the zone for a file that is dropped elsewhere on the page.
  * The file chooser shows only those suffixes, unless `anyFile` is set.
  */
@@ -32,12 +31,13 @@ export function dropZone({ name, purpose, text, hint, suffixes, anyFile, use, ar
       const said = await withProgress(`Reading ${names}`, async () =>
         use(await upload(files), names, since),
       );
-      if (Array.isArray(said)) passing.replaceChildren(...said.map((text) => box("warning", text)));
+      const boxes = (kind, texts = []) => texts.map((text) => box(kind, text));
+      passing.replaceChildren(...boxes("warning", said?.warnings), ...boxes("note", said?.notes));
       entry.isNew = true;
-      if (passing.textContent) zone.scrollIntoView({ block: "nearest" });
+      showBoxes(zone);
     } catch (refusal) {
       error.textContent = `${refusal.message}\nNothing has changed.`;
-      error.scrollIntoView({ block: "nearest" });
+      bringIntoSight(error);
     }
   }
 
@@ -76,9 +76,17 @@ export function showAtDrops(boxesFor) {
     const isSame = entry.about.textContent === boxes.map((box) => box.textContent).join("");
     if (!isSame) entry.about.replaceChildren(...boxes);
     entry.about.classList.remove("old");
-    if (entry.isNew && entry.about.textContent) entry.zone.scrollIntoView({ block: "nearest" });
+    if (entry.isNew) showBoxes(entry.zone);
     entry.isNew = false;
   }
+}
+
+/** Where there is no room for all, a warning comes first. */
+function showBoxes(zone) {
+  const first = zone.querySelector(".box.warning") ?? zone.querySelector(".box");
+  if (!first) return;
+  zone.scrollIntoView({ block: "nearest" });
+  bringIntoSight(first);
 }
 
 const hasFiles = (event) => event.dataTransfer.types.includes("Files");

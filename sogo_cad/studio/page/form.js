@@ -1,7 +1,7 @@
 // The fields on the page: they show the draft, and the reasons why it cannot be built.
 
 import { fieldRow, fileName, unsetName } from "./controls.js";
-import { $, capitalised, h, isInTextBox, notice, same, unfold } from "./dom.js";
+import { $, bringIntoSight, capitalised, h, isInTextBox, notice, same, unfold } from "./dom.js";
 
 const MAX_LISTED = 8;
 
@@ -199,8 +199,9 @@ export class Form {
   }
 
   #scrollToError(error = $(".field > .error:not(:empty)")) {
-    error?.parentElement.scrollIntoView({ block: "nearest" });
-    error?.scrollIntoView({ block: "nearest" });
+    if (!error) return;
+    error.parentElement.scrollIntoView({ block: "nearest" });
+    bringIntoSight(error);
   }
 }
 

@@ -70,8 +70,8 @@ for (const [key, name, purpose, suffixes] of [
 ]) {
   const kind = key.split(".")[1];
   const use = async (drop, names, since) => {
-    const { changes } = await ask(kind, { drop, key, values: draft.values });
-    form.applyLate(changes, `Use ${names}`, since, true);
+    const { changes, notes } = await ask(kind, { drop, key, values: draft.values });
+    return form.applyLate(changes, `Use ${names}`, since, true) && { notes };
   };
   form.rows[key].row.append(dropZone({ name, purpose, text: `Drop a ${kind}`, suffixes, use }));
 }
@@ -92,7 +92,10 @@ function redo() {
 
 $("#undo").onclick = undo;
 $("#redo").onclick = redo;
-$("#reset").onclick = () => form.apply(draft.start, "Start again");
+$("#reset").onclick = () => {
+  notice("late");
+  form.apply(draft.start, "Start again");
+};
 
 // Also in a text box: its own history would be a second one, whose every move is a new step here.
 addEventListener("keydown", (event) => {

@@ -19,7 +19,7 @@ export class Printer {
         hint: "PrusaSlicer, OrcaSlicer or Bambu Studio",
         use: async (drop, names, since) => {
           const { changes, warnings } = await ask("project", { drop });
-          return form.applyLate(changes, `Printer from ${names}`, since) && warnings;
+          return form.applyLate(changes, `Printer from ${names}`, since) && { warnings };
         },
       }),
     );

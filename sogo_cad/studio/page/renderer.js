@@ -31,6 +31,7 @@ const int SAMPLES = 10;
 uniform highp sampler2D depths;
 uniform mat4 projection;
 uniform vec4 color;
+uniform float shade;
 uniform float height; // of the pane, in pixels
 in vec3 seen;
 out vec4 pixel;
@@ -58,8 +59,8 @@ void main() {
   float light = .3 + .62 * max(dot(normal, key), 0.) + .2 * normal.z
     + .16 * max(dot(normal, normalize(vec3(.9, -.1, .5))), 0.);
   float gloss = .16 * pow(max(dot(normal, normalize(key + vec3(0, 0, 1))), 0.), 24.);
-  float shade = color.a < 1. ? 1. : 1. - .8 * hollow();
-  pixel = vec4((color.rgb * light + gloss) * shade * color.a, color.a);
+  float lit = color.a < 1. ? 1. : 1. - shade * hollow();
+  pixel = vec4((color.rgb * light + gloss) * lit * color.a, color.a);
 }`;
 
 export class Renderer {
@@ -182,6 +183,7 @@ export class Renderer {
       gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, mesh.faces);
       gl.uniform4f(uniforms.color, ...drawnColor(group.color), opacity);
+      gl.uniform1f(uniforms.shade, group.shade);
       for (const pose of group.poses) {
         gl.uniformMatrix4fv(uniforms.pose, false, pose);
         gl.drawElements(gl.TRIANGLES, mesh.count, gl.UNSIGNED_INT, 0);
@@ -218,7 +220,7 @@ function program(gl, fragment) {
     gl.attachShader(handle, shader);
   }
   gl.linkProgram(handle);
-  const names = ["pose", "view", "projection", "color", "height"];
+  const names = ["pose", "view", "projection", "color", "shade", "height"];
   return {
     handle,
     uniforms: Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(handle, name)])),
