@@ -47,8 +47,8 @@ def open_file(path: Path, changes: Mapping[str, Any]) -> Opened:
         return Opened(Design.load(path, changes))
     except InputError:
         data = changed_data(read_data(path), changes)
-    # The format's own defaults, or its refusal.
-    sound: dict[str, Any] = {"format": Design(format=data.pop("format")).format}
+    usual = Design(format=data.pop("format"))  # the format's own defaults, or its refusal
+    sound: dict[str, Any] = {}
     typed: Values = {}
     left_out: list[str] = []
     calibration = data.pop(record.KEY, None)
@@ -69,7 +69,7 @@ def open_file(path: Path, changes: Mapping[str, Any]) -> Opened:
                 typed[key] = value
             else:
                 left_out.append(unknown_key(key))
-    design = Design().changed(sound)
+    design = usual.changed(sound)
     design = design.with_paths(lambda name: paths.anchored(name, path.parent), changes)
     typed = {key: typed_value(key, value) for key, value in typed.items()}
     if calibration:
