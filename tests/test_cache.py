@@ -32,6 +32,7 @@ OTHER_VALUES = {
     "rules.languages": "de",
     "rules.papers": "a4",
     "printer.speed": "fast",
+    "printer.max_layer_height": 0.3,
     "printer.origin": [5, 5],
     "printer.excluded": [[0, 0, 5, 5]],
     "printer.project": "mine.3mf",
