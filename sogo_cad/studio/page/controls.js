@@ -99,7 +99,8 @@ function colorBox(field, edit) {
 }
 
 function menu(field, edit) {
-  const choices = field.optional ? [["", `(${UNSET})`], ...field.choices] : field.choices;
+  const named = field.choices.filter(([value]) => value !== "auto"); // which is the same as unset
+  const choices = field.optional ? [["", `(${UNSET})`], ...named] : named;
   const input = h(
     "select",
     {},
@@ -107,7 +108,8 @@ function menu(field, edit) {
   );
   input.onchange = () => edit.choose(input.value);
   const unknown = h("option"); // a file may have any value, which its error is then about
-  const show = (value) => {
+  const show = (given) => {
+    const value = given === "auto" ? "" : given;
     if (choices.some(([known]) => known === value)) unknown.remove();
     else input.append(Object.assign(unknown, { value, textContent: value }));
     input.value = value;
