@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from html import escape
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -124,14 +125,37 @@ def _metadata(values: Mapping[str, str]) -> list[str]:
 
 @lru_cache(maxsize=1)  # the board goes into two files, and a token onto several plates
 def _mesh_xml(mesh: Mesh) -> list[str]:
-    def elements(element: str, rows: NDArray[Any]) -> list[str]:
-        blocks = (rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK))
-        return [element * len(block) % tuple(block.ravel().tolist()) for block in blocks]
-
     return [
         "<mesh><vertices>\n",
-        *elements('<vertex x="%.5f" y="%.5f" z="%.5f"/>\n', mesh.vertices),
+        *_elements('<vertex x="{}" y="{}" z="{}"/>\n', mesh.vertices, decimals=5),
         "</vertices><triangles>\n",
-        *elements('<triangle v1="%d" v2="%d" v3="%d"/>\n', mesh.faces),
+        *_elements('<triangle v1="{}" v2="{}" v3="{}"/>\n', mesh.faces, decimals=0),
         "</triangles></mesh>",
     ]
+
+
+def _elements(element: str, rows: NDArray[Any], decimals: int) -> Iterator[str]:
+    """`element` for each row. Digit by digit in numpy, that is far quicker than `format`."""
+    for start in range(0, len(rows), BLOCK):
+        block, columns = rows[start : start + BLOCK].astype(np.float64), list[Any]()
+        for text, values in zip_longest(element.split("{}"), block.T):
+            columns += text.encode()
+            if values is not None:
+                columns += _characters(values, decimals)
+        table = np.empty((len(block), len(columns)), np.uint8)
+        for index, column in enumerate(columns):
+            table[:, index] = column
+        yield table.tobytes().translate(None, b"\0").decode()
+
+
+def _characters(values: Floats, decimals: int) -> list[Any]:
+    """Of these numbers, column by column. A zero byte stands where a number is shorter."""
+    rest, columns = np.rint(np.abs(values) * 10**decimals).astype(np.int64), list[Any]()
+    for place in range(max(len(str(rest.max())), decimals + 1)):
+        if place == decimals and decimals:
+            columns.append(ord("."))
+        higher = rest // 10
+        digit = rest - 10 * higher + ord("0")
+        columns.append(digit if place <= decimals else digit * (rest > 0))
+        rest = higher
+    return [(values < 0) * ord("-"), *reversed(columns)]

@@ -22,6 +22,7 @@ from sogo_cad.parameters.beds import Spot
 from sogo_cad.parts.catalog import find
 from sogo_cad.parts.printing import Zone
 from sogo_cad.plates import Item, Plate, lay_out
+from sogo_cad.slicers.package import MODEL, Package
 from sogo_cad.slicers.prusa.profile import with_quick_seams
 from sogo_cad.slicers.threemf import file_names, plate_files, threemf_for
 
@@ -242,3 +243,17 @@ def test_repair_pole_gets_its_brim_from_the_file(sliced):
     assert np.hypot(brim.x - spot.x, brim.y - spot.y).max() == pytest.approx(5.2 + 5, abs=0.7)
     ((own, _, _),) = bambu_objects(data)
     assert (own["brim_type"], own["brim_width"]) == ("outer_only", "5")
+
+
+def test_numbers_in_a_3mf_are_those_that_python_formats():
+    chance = np.random.default_rng(0)
+    vertices = chance.normal(size=(9000, 3)) * 10.0 ** chance.integers(-7, 4, (9000, 3))
+    vertices[0] = 0, 10, -0.999999
+    mesh = Mesh(vertices.astype(np.float32), chance.integers(0, 9000, (9000, 3), np.uint32))
+    package = Package("numbers")
+    package.add_mesh("numbers", mesh)
+    text = zipfile.ZipFile(io.BytesIO(package.to_bytes(None))).read(MODEL).decode()
+    assert re.findall(r' [xyz]="(.*?)"', text) == [
+        f"{n:.5f}" for n in mesh.vertices.ravel().tolist()
+    ]
+    assert re.findall(r' v\d="(.*?)"', text) == list(map(str, mesh.faces.ravel().tolist()))
