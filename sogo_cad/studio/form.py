@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from sogo_cad import preflight
 from sogo_cad.calibration import blank_rows
 from sogo_cad.design import Design, paths
+from sogo_cad.parameters.printer import PROJECT_KEYS
 from sogo_cad.parameters.values import read_color, read_list
 from sogo_cad.parts.coupon.record import KEY, CalibrationRecord, Reading
 from sogo_cad.parts.sections import SECTIONS, SHAPE_PARAMETERS
@@ -43,7 +44,7 @@ Values = dict[str, Any]  # the page's document, by the keys of FIELDS and FACTS
 SHAPE_KEYS = tuple(key.rpartition(".")[2] for key in SHAPE_PARAMETERS)
 USUAL_TEXT = "A"
 ON = "on"  # a switch that is on
-PROJECT_KEYS = ("printer.nozzle", "printer.layer_height", "printer.first_layer_height")
+PROJECT_FIELDS = tuple(f"printer.{name}" for name in PROJECT_KEYS)
 
 
 def shown(value: Any) -> str:
@@ -86,7 +87,7 @@ def values_of(design: Design, id_of: Callable[[str], str]) -> Values:
             values[key] = list(value) if field.kind == "choices" else shown(value)
     values[paths.LANGUAGES] = _ticked_languages(values[paths.LANGUAGES])
     if design.printer.project:
-        values[FROM_PROJECT] = {key: values[key] for key in PROJECT_KEYS}
+        values[FROM_PROJECT] = {key: values[key] for key in PROJECT_FIELDS}
     return values
 
 

@@ -12,7 +12,7 @@ from sogo_cad.slicers.projects import read_project
 from sogo_cad.studio.design_files import keep_project
 from sogo_cad.studio.fields import FROM_PROJECT
 from sogo_cad.studio.files import Files
-from sogo_cad.studio.form import PROJECT_KEYS, Values, shown
+from sogo_cad.studio.form import PROJECT_FIELDS, Values, shown
 from sogo_cad.studio.worker import Progress
 
 # Choosing a printer empties these, or they would win over it.
@@ -25,7 +25,7 @@ def from_project(dropped: list[Path], files: Files) -> tuple[Values, tuple[str, 
         raise InputError("Drop one project at a time.")
     project = read_project(dropped[0])
     changes = MACHINE_FIELDS | {key: shown(value) for key, value in project.changes.items()}
-    changes[FROM_PROJECT] = {key: changes[key] for key in PROJECT_KEYS if key in changes}
+    changes[FROM_PROJECT] = {key: changes[key] for key in PROJECT_FIELDS if key in changes}
     if not changes[paths.PROJECT]:
         return changes, project.warnings
     kept = keep_project(dropped[0], files)
