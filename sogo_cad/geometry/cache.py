@@ -8,4 +8,8 @@ from sogo_cad.geometry.triangles import Mesh
 
 class Cache(ByteCache):
     def mesh(self, inputs: object, make: Callable[[], Mesh]) -> Mesh:
-        return Mesh.from_bytes(self.data(inputs, lambda: make().to_bytes()))
+        if (data := self.get(inputs)) is not None:
+            return Mesh.from_bytes(data)
+        mesh = make()  # which keeps what its checks have worked out
+        self.put(inputs, mesh.to_bytes())
+        return mesh

@@ -34,7 +34,7 @@ def grown(mask: Mask, radius: float) -> Mask:
 
 def extended(values: Floats, mask: Mask) -> Floats:
     """Give each pixel outside the mask the value of the nearest one inside."""
-    if not mask.any():
+    if mask.all() or not mask.any():
         return values
     nearest = ndimage.distance_transform_edt(~mask, return_distances=False, return_indices=True)
     return np.asarray(values[tuple(nearest)])
@@ -103,11 +103,15 @@ def contrast(colors: Floats, size: int) -> Floats:
 
 def lab(rgb: np.ndarray) -> Floats:
     """sRGB bytes as CIELAB."""
+    pixels = rgb.reshape(-1, 3)
+    # Art has long runs of one colour, and each run is converted once.
+    starts = np.flatnonzero(np.diff(pixels @ np.array((1 << 16, 1 << 8, 1)), prepend=-1))
     level = np.arange(256) / 255
-    linear = np.where(level > 0.04045, ((level + 0.055) / 1.055) ** 2.4, level / 12.92)[rgb]
+    linear = np.where(level > 0.04045, ((level + 0.055) / 1.055) ** 2.4, level / 12.92)
     to_xyz = np.array(
         [(0.4124, 0.3576, 0.1805), (0.2126, 0.7152, 0.0722), (0.0193, 0.1192, 0.9505)]
     )
-    xyz = linear @ (to_xyz / to_xyz.sum(axis=1, keepdims=True)).T
-    x, y, z = np.moveaxis(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116), 2, 0)
-    return np.dstack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+    xyz = linear[pixels[starts]] @ (to_xyz / to_xyz.sum(axis=1, keepdims=True)).T
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).T
+    runs = np.c_[116 * y - 16, 500 * (x - y), 200 * (y - z)]
+    return np.repeat(runs, np.diff(starts, append=len(pixels)), axis=0).reshape(rgb.shape)

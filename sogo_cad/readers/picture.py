@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -59,7 +59,7 @@ class Picture:
     def aspect(self) -> float:
         return float(self.cover.shape[1] / self.cover.shape[0])
 
-    @property
+    @cached_property
     def has_one_color(self) -> bool:
         colors = self.colors[self.mask]
         apart = np.linalg.norm(colors - np.median(colors, axis=0), axis=1)

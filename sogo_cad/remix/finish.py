@@ -115,9 +115,12 @@ def _exportable(solid: Manifold, size: TokenDimensions) -> Mesh:
 
 def check_wall(name: str, mesh: Mesh, sleeve: Manifold, bore: Manifold) -> None:
     """The whole sleeve is there, and nothing is left in the pole's way."""
-    if (missing := (sleeve - bore - mesh.manifold).volume()) > 2e-3 * sleeve.volume():
+    blocking = (bore ^ mesh.manifold).volume()
+    # From volumes, because a boolean between two copies of the thread is slow.
+    missing = (sleeve - mesh.manifold).volume() - ((sleeve ^ bore).volume() - blocking)
+    if missing > 2e-3 * sleeve.volume():
         raise BuildError(f"The wall around the bore of {name} lacks {missing:.0f} mm³.")
-    if (blocking := (bore ^ mesh.manifold).volume()) > 5e-4 * bore.volume():
+    if blocking > 5e-4 * bore.volume():
         raise BuildError(f"The bore of {name} is blocked by {blocking:.1f} mm³.")
 
 

@@ -110,7 +110,7 @@ class _Walls:
         step = max(0.25, self.moves.lengths.sum() / MAX_WALL_POINTS)
         points, self._line = self.moves.points(step)
         self._tree = KDTree(np.c_[points, level[self._line] * LEVEL_DISTANCE], balanced_tree=False)
-        self.hull = shapely.multipoints(self.moves.end).convex_hull.buffer(self.half_width)
+        self.hull = _hull(self.moves.end).buffer(self.half_width)
 
     def distances(self, points: Floats, level: Indices, reach: float) -> Floats:
         places = np.c_[points, level * LEVEL_DISTANCE]
@@ -243,7 +243,7 @@ def _sections(
             np.concatenate([outline.in_hole for outline in outlines]),
             np.concatenate([np.full(len(o.points), n) for n, o in enumerate(outlines)]),
         )
-        hull = shapely.multipoints(samples.points).convex_hull
+        hull = _hull(samples.points)
         scale = math.sqrt(walls.hull.area / max(hull.area, 1e-9))
         # A plain block at another size is more likely somebody else's.
         may_scale = target.bore or target.part.extents or target.poles
@@ -306,6 +306,11 @@ def _refined(
     rigid = points @ _nearest_rotation(matrix).T + shift
     growth = ((found - rigid) * normals).sum(axis=1)
     return Match(target, upside_down, matrix, shift, samples, errors, growth, offsets)
+
+
+def _hull(points: Floats) -> shapely.Geometry:
+    """Through a line, because shapely would make an object of each single point."""
+    return shapely.linestrings(np.r_[points, points[:1]]).convex_hull
 
 
 def _nearest_rotation(matrix: Floats) -> Floats:

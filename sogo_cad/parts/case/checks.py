@@ -78,9 +78,10 @@ def _check_arms(case: Manifold, size: CaseDimensions) -> None:
         for y in size.board.snaps:
             place = side * middle, -side * y
             where = f"The snap arm at x = {place[0]:.0f}, y = {place[1] + 0:.0f} mm"
-            if min(gauges.share_filled(s, arm.translate(place)) for s in sections) < MIN_LEFT:
+            near = [section.translate(np.negative(place)) ^ (arm + slots) for section in sections]
+            if min(gauges.share_filled(section, arm) for section in near) < MIN_LEFT:
                 raise BuildError(f"{where} is cut away, so the case would not stay closed.")
-            if max(gauges.share_filled(s, slots.translate(place)) for s in sections) > 0.1:
+            if max(gauges.share_filled(section, slots) for section in near) > 0.1:
                 raise BuildError(f"{where} cannot bend, because a slot beside it is filled.")
 
 

@@ -5,6 +5,7 @@ Turned 180° about X and raised by `top`, it is closed: a height z becomes `top 
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from sogo_cad.parts.board.dimensions import (
     CARD_GAP,
@@ -86,7 +87,7 @@ class CaseDimensions:
 
     # Thicknesses
 
-    @property
+    @cached_property
     def _by_span(self) -> tuple[float, ...]:
         span = max(self.board.half_width, 2 * self.board.spacing)
         *walls, floor = next(row[1:] for row in THICKNESSES if span <= row[0])
@@ -303,7 +304,7 @@ class CaseDimensions:
         inset = 0.15 * self.board.pole.token_height
         return self.socket_rim + 1 + inset, self.rim_bottom - inset
 
-    @property
+    @cached_property
     def chambers(self) -> list[tuple[int, float]]:
         """For halves I and II: the tokens packed there, and the free volume below the stops."""
         board = self.board

@@ -38,7 +38,7 @@ class Lettering:
 
 @dataclass(frozen=True)
 class Recurring:
-    """`model(size)`, where many parts have it: the kernel takes its steps only once."""
+    """`model(size)`, where many parts have it: its steps are taken only once."""
 
     model: Callable[[Any], Threaded]
     size: Hashable
@@ -50,6 +50,11 @@ class Recurring:
 @lru_cache(maxsize=4)
 def _kept(body: Recurring) -> cq.Shape:
     return _exact(body.model(body.size), {})
+
+
+@lru_cache(maxsize=16)
+def _kept_mesh(body: Recurring) -> Manifold:
+    return evaluate(body.model(body.size))
 
 
 # What has both a mesh and a solid of its own making.
@@ -146,7 +151,7 @@ def _evaluate(body: Primitive | PartModel, done: dict[Threaded, Manifold]) -> Ma
     if isinstance(body, PointCutter):
         return cutter_mesh(body)
     if isinstance(body, Recurring):
-        return _evaluate(body.model(body.size), done)
+        return _kept_mesh(body)
     if isinstance(body, Lettering):
         low, high = body.z
         return body.outlines.extrude(high - low).translate((0, 0, low)).rotate((0, body.tilt, 0))

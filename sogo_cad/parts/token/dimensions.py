@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from sogo_cad.parts.thread.profile import Points, ThreadProfile, bore_thread, point_shape
 
@@ -33,7 +34,7 @@ class TokenDimensions:
         """Every token stays inside this circle, and board and case leave it free."""
         return max(self.cube_diameter, self.room)
 
-    @property
+    @cached_property
     def bore(self) -> ThreadProfile:
         """The inner thread. The middle of one groove crosses +X at half the token's height."""
         return bore_thread(self.pole, self.clearance)
