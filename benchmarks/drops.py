@@ -50,7 +50,7 @@ def parts(design):
     build(Design().changed(DESIGNS[design]), folder, only=["board", "tokens"], formats=["stl"])
     tokens = {name: solid(folder / f"token-{name}.stl") for name in ("ball", "nut")}
     if design == "Default":
-        tokens["lopsided remix"] = exported.lopsided_token(folder / "remix")
+        tokens["lopsided remix"] = exported.lopsided_token()
     return exported.pole_in(folder), tokens
 
 

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("without_pictures")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RELEASED = Path(__file__).parents[1] / "fixtures" / "format-1"
 TRAVEL = ["--preset", "travel"]
-COUPON = ["build", "--only", "coupon", "--format", "stl"]
+MOUNT = ["build", "--only", "mount", "--format", "stl"]  # the quickest part to make
 TOKENS = ["build", "--only", "tokens", "--format", "stl"]
 
 
@@ -29,7 +29,8 @@ def built(folder="exports"):
 
 
 def test_more_tokens_are_for_the_set_that_was_built(capsys):
-    assert main(["build", *TRAVEL, "--set", "case.text=Mira", "--set", "rules.owner=Mira"]) == 0
+    names = ["--set", "case.text=Mira", "--set", "rules.owner=Mira"]
+    assert main(["build", *TRAVEL, *names, "--set", "rules.languages=en"]) == 0
     board = Path("exports/board.3mf").read_bytes()
     capsys.readouterr()
     assert main(["build", "--only", "tokens", "--token", "nut"]) == 0
@@ -48,7 +49,7 @@ def test_more_tokens_are_for_the_set_that_was_built(capsys):
 
 @pytest.mark.parametrize("command", ["check", "rules", "slice", "verify x.gcode", "studio"])
 def test_each_command_says_first_which_design_it_takes(command, monkeypatch, capsys):
-    assert main([*COUPON, *TRAVEL, "--out", "deep/down"]) == 0
+    assert main([*MOUNT, *TRAVEL, "--out", "deep/down"]) == 0
     assert main(["init"]) == 0
     capsys.readouterr()
 
@@ -63,7 +64,7 @@ def test_each_command_says_first_which_design_it_takes(command, monkeypatch, cap
 
 def test_keys_changed_in_the_file_go_on_top_and_then_the_flags():
     Path("sogo.toml").write_text("[thread]\npitch = 12\nclearance = 0.45\n[board]\ninfill = 20\n")
-    assert main([*COUPON, *TRAVEL]) == 0
+    assert main([*MOUNT, *TRAVEL]) == 0
     Path("sogo.toml").write_text("[thread]\npitch = 12.0\nclearance = 0.5\n[case]\ntext = 'Jo'\n")
     design = taken()
     assert (design.thread.pitch, design.thread.clearance) == (9, 0.5)
@@ -73,20 +74,20 @@ def test_keys_changed_in_the_file_go_on_top_and_then_the_flags():
 
 
 def test_init_changes_only_what_it_was_given():
-    assert main([*COUPON, *TRAVEL, "--infill", "20"]) == 0
+    assert main([*MOUNT, *TRAVEL, "--infill", "20"]) == 0
     assert main(["init", "--preset", "sturdy"]) == 0
     assert taken().dimensions == Design.load("sogo.toml").dimensions
     assert taken().board.infill == 20
 
 
 def test_set_that_was_deleted_is_not_continued():
-    assert main([*COUPON, *TRAVEL]) == 0
+    assert main([*MOUNT, *TRAVEL]) == 0
     shutil.rmtree("exports")
     assert taken() == Design()
 
 
 def test_nothing_depends_on_the_cache(monkeypatch, tmp_path, capsys):
-    assert main([*COUPON, *TRAVEL, "--out", "mine"]) == 0
+    assert main([*MOUNT, *TRAVEL, "--out", "mine"]) == 0
     assert main(["rules", "--lang", "fr", "--paper", "a4"]) == 0
     monkeypatch.setenv("SOGO_CAD_CACHE", str(tmp_path / "another cache"))
     assert taken().tokens.height == 13
@@ -97,7 +98,7 @@ def test_nothing_depends_on_the_cache(monkeypatch, tmp_path, capsys):
 def test_folder_of_an_earlier_release_is_continued_and_keeps_its_files():
     shutil.copytree(RELEASED, "exports")
     nut = Path("exports/token-nut.stl").read_bytes()
-    assert main(COUPON) == 0
+    assert main(MOUNT) == 0
     assert built() == Design.load(RELEASED / "manifest.json")
     assert Path("exports/token-nut.stl").read_bytes() == nut
     assert not Path("exports-earlier").exists()
@@ -110,7 +111,7 @@ def test_source_outlives_its_original_and_another_of_its_name(capsys):
     assert main([*TOKENS, "--token", "a/logo.svg"]) == 0
     clover = Path("exports/token-logo.stl").read_bytes()
     shutil.rmtree("a")
-    assert main(COUPON) == 0
+    assert main(MOUNT) == 0
     assert Path("exports/token-logo.stl").read_bytes() == clover
     assert main([*TOKENS, "--token", "b/logo.svg"]) == 0
     assert Path("exports/token-logo.stl").read_bytes() != clover
@@ -138,13 +139,13 @@ def test_record_in_an_output_folder_names_no_file_of_the_users(tmp_path, monkeyp
     ],
 )
 def test_replacing_a_design_says_whether_the_parts_fit(change, words, capsys):
-    assert main([*COUPON, "--preset", "classic"]) == 0
-    assert main([*COUPON, "--set", change]) == 0
+    assert main([*MOUNT, "--preset", "classic"]) == 0
+    assert main([*MOUNT, "--set", change]) == 0
     assert words in capsys.readouterr().out
 
 
 def test_calibration_saved_in_the_folders_own_file_is_continued():
-    assert main([*COUPON, *TRAVEL]) == 0
+    assert main([*MOUNT, *TRAVEL]) == 0
     assert main(["calibrate", "--config", "exports/sogo.toml", "--ring", "0.40"]) == 0
     assert taken().thread.clearance == Design.load("exports/sogo.toml").thread.clearance > 0.4
 

@@ -1,13 +1,16 @@
-"""The STEP solid and the mesh are the same shape."""
+"""The exact solids, which are the same shape as the meshes. All share one bore, which is slow."""
 
 import cadquery as cq
 import pytest
+import trimesh
 from designs import CLASSIC
 from fit import overlap, solid
 from manifold3d import Manifold
 from meshes import no_pictures, part_mesh
+from remixing import inside, saved, token_of
 
-from sogo_cad import BuildError, Design, build
+import sogo_cad
+from sogo_cad import BuildError, Design, build, model
 from sogo_cad.output.part_files import step
 from sogo_cad.parts import bore_cutter, catalog
 from sogo_cad.parts.recipes import model_of
@@ -59,3 +62,24 @@ def test_solid_that_differs_from_the_mesh_is_not_written():
     sleeve = model_of(sleeve_recipe(SMALL.dimensions.token))
     with pytest.raises(BuildError, match="kernel failed"):
         step("mount", sleeve, part_mesh("mount", SMALL))
+
+
+def test_token_is_a_workplane_whether_it_comes_from_a_model_or_a_mesh():
+    trimesh.creation.cylinder(12, 20, sections=7).export("drum.stl")
+    design = Design(tokens={"shapes": ["nut", {"source": "drum.stl", "fit": "solid"}]})
+    for name in ("nut", "token-drum"):
+        (body,) = model(name, design).solids().vals()
+        assert body.Volume() == pytest.approx(sogo_cad.mesh(name, design).volume, rel=0.01)
+
+
+def test_code_may_use_the_public_mount():
+    code = """
+import cadquery as cq
+from sogo_cad.parts import mount
+
+def token(size):
+    wing = cq.Workplane().center(10, 0).rect(6, 2).extrude(size.height)
+    return cq.Assembly().add(mount(size)).add(wing)
+"""
+    token = token_of(saved("winged.py", code), Design().dimensions.token)
+    assert inside(token, (12.9, 0, 10), (-12.9, 0, 10), (0, 0, 10)) == [True, False, False]

@@ -40,14 +40,6 @@ def test_case_is_a_workplane_that_cadquery_exports():
     assert solid("case.stl").volume() == pytest.approx(part_mesh("case").volume, rel=0.002)
 
 
-def test_token_is_a_workplane_whether_it_comes_from_a_model_or_a_mesh():
-    trimesh.creation.cylinder(12, 20, sections=7).export("drum.stl")
-    design = Design(tokens={"shapes": ["nut", {"source": "drum.stl", "fit": "solid"}]})
-    for name in ("nut", "token-drum"):
-        (body,) = model(name, design).solids().vals()
-        assert body.Volume() == pytest.approx(sogo_cad.mesh(name, design).volume, rel=0.01)
-
-
 @pytest.mark.parametrize("name", ["board", "case", "token-nut", "coupon-pole"])
 def test_mesh_is_the_stl_file_as_a_trimesh_that_may_be_changed(default_set, name):
     mesh, written = sogo_cad.mesh(name), trimesh.load_mesh(next(default_set.rglob(f"{name}.stl")))

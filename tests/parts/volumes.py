@@ -1,6 +1,7 @@
 """The volumes that geometry predicts, worked out without the kernel, to check meshes against."""
 
 import math
+from functools import cache
 
 import numpy as np
 from fontTools.pens.areaPen import AreaPen
@@ -68,9 +69,14 @@ def _rounded_area(half_x: float, half_y: float, radius: float) -> float:
     return 4 * half_x * half_y - (4 - math.pi) * radius**2
 
 
+@cache
+def _font() -> TTFont:
+    return TTFont(FONT)
+
+
 def _ink(text: str, cap_height: float) -> float:
     """The area of the letters, integrated along the font's own curves."""
-    font = TTFont(FONT)
+    font = _font()
     glyphs, names = font.getGlyphSet(), font.getBestCmap()
     pen = AreaPen(glyphs)
     for letter in text:

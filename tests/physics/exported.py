@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 
 from fit import pole_of, solid
-from meshes import no_pictures
 
-from sogo_cad import Design, build
+from sogo_cad import Design, mesh
 
 FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -24,8 +23,6 @@ def first_nut():
     return solid(FIRST_RELEASE / "token-nut.stl")
 
 
-def lopsided_token(folder):
+def lopsided_token():
     design = Design(tokens={"shapes": str(Path(__file__).with_name("lopsided.py"))})
-    with no_pictures():
-        build(design, folder, only=["tokens"], formats=["stl"], allow_code=True)
-    return solid(folder / "token-lopsided.stl")
+    return solid(mesh("token-lopsided", design, allow_code=True))

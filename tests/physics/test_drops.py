@@ -17,9 +17,9 @@ def pole(default_set):
 
 
 @pytest.fixture(scope="module")
-def tokens(default_set, tmp_path_factory):
+def tokens(default_set):
     standard = {name: solid(default_set / f"token-{name}.stl") for name in ("ball", "nut")}
-    return standard | {"lopsided": exported.lopsided_token(tmp_path_factory.mktemp("remix"))}
+    return standard | {"lopsided": exported.lopsided_token()}
 
 
 @pytest.fixture

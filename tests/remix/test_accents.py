@@ -13,6 +13,7 @@ from remixing import EXAMPLES, SIZE, token_of
 
 from sogo_cad import BuildError, InputError, build
 from sogo_cad.remix.finish import in_two_filaments
+from sogo_cad.slicers.prusa.profile import with_quick_seams
 
 DINOSAUR = EXAMPLES / "dinosaur.stl"
 
@@ -51,7 +52,8 @@ def test_prusaslicer_prints_the_motif_in_filament_2_and_the_picture_shows_it(pru
     design = CLASSIC.changed({"tokens.shapes": entry, "tokens.colors": "blue"})
     design = design.changed({"printer.layer_height": 0.3})
     build(design, "out", only=["tokens"], formats=["3mf"])
-    command = [prusa_slicer, "-g", "out/token-dinosaur-prusa.3mf", "--nozzle-diameter=0.4,0.4"]
+    Path("a.3mf").write_bytes(with_quick_seams(Path("out/token-dinosaur-prusa.3mf").read_bytes()))
+    command = [prusa_slicer, "-g", "a.3mf", "--nozzle-diameter=0.4,0.4"]
     subprocess.run([*command, "-o", "a.gcode"], check=True, capture_output=True)
     points, tool = {"T0": [], "T1": []}, "T0"
     for line in Path("a.gcode").read_text().partition(";Z:1")[2].splitlines():

@@ -126,13 +126,6 @@ def test_a_head_does_not_look_at_the_sky_and_a_fish_does_not_stand_on_its_tail(t
         assert Survey(Figure.of(messy.surface(solid.rotate(turn))), "stl").ups()[0] == up
 
 
-@pytest.mark.parametrize("scale", [0.6, 1.1])
-def test_scale_does_not_change_the_kind(scale):
-    for name in ("pumpkin.stl", "clover.svg"):
-        token = token_of(EXAMPLES / name, scale=scale)
-        assert (token.shape.fit, token.shape.scale) == ("solid", scale)
-
-
 @pytest.mark.parametrize("name", ["dinosaur.stl", "owl.svg", "boat.png"])
 def test_a_relief_prints_without_supports_and_is_balanced_and_no_heavier_than_the_ball(name):
     token = token_of(EXAMPLES / name)
@@ -244,8 +237,11 @@ def test_the_view_can_be_chosen_and_one_that_shows_nothing_is_refused():
 
 
 @pytest.mark.parametrize("name", ["pumpkin.stl", "clover.svg"])
-def test_what_shows_well_as_a_solid_stays_one(name):
+def test_what_shows_well_as_a_solid_stays_one_at_any_scale(name):
     assert token_of(EXAMPLES / name).shape.fit == "solid"
+    for scale in (0.6, 1.1):
+        (chosen,) = candidates(shape_of(EXAMPLES / name, scale=scale), SIZE, Cache.usual(), 1)
+        assert (chosen.fit, chosen.scale) == ("solid", scale)
 
 
 def test_a_round_model_whose_ends_the_mount_continues_stays_solid():

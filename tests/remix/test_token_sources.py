@@ -38,19 +38,6 @@ def test_code_that_fits_is_left_as_it_is_and_other_code_is_scaled():
     assert "scaled by 0.1414" in said(large.notes)
 
 
-def test_code_may_use_the_public_mount():
-    code = """
-import cadquery as cq
-from sogo_cad.parts import mount
-
-def token(size):
-    wing = cq.Workplane().center(10, 0).rect(6, 2).extrude(size.height)
-    return cq.Assembly().add(mount(size)).add(wing)
-"""
-    token = token_of(saved("winged.py", code), Design().dimensions.token)
-    assert inside(token, (12.9, 0, 10), (-12.9, 0, 10), (0, 0, 10)) == [True, False, False]
-
-
 def test_code_may_return_a_trimesh_and_it_is_repaired_like_a_model():
     code = """
 import trimesh

@@ -3,11 +3,11 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 import trimesh
+from designs import SMALL
 from playwright.sync_api import expect, sync_playwright
 from studio_client import TIMEOUT_SECONDS, Client, running
 from studio_page import SETTLED
 
-from sogo_cad.design import Design
 from sogo_cad.studio import verdict, views
 
 FLAGS = [
@@ -39,8 +39,7 @@ def _nothing_saved(data_folder):
 
 @pytest.fixture(scope="session")
 def small():
-    """Nine poles, which are quicker to make and to draw; far enough apart for the chambers."""
-    return Design().changed({"board.size": 3, "board.pole_spacing": 37})
+    return SMALL
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +67,7 @@ def square():
 @pytest.fixture(scope="session")
 def browser():
     """One window for all tests: the page keeps nothing beyond its tab."""
-    path = shutil.which("chromium")
+    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if path is None:
         pytest.skip("Chromium is not on PATH as chromium")
     expect.set_options(timeout=1000 * TIMEOUT_SECONDS)

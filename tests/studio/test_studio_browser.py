@@ -84,7 +84,7 @@ def test_on_any_screen_the_verdict_the_downloads_and_a_message_are_in_sight(page
     overflows = "all => all.some(element => element.scrollWidth > element.clientWidth)"
     for width, height in [(1280, 720), (1024, 700), (700, 800), (375, 667), (320, 480)]:
         page.set_viewport_size({"width": width, "height": height})
-        spacing.fill("37")
+        spacing.fill("35")
         expect(page.locator("#cost")).to_contain_text(" g, ")
         for id in ("#verdict", "#cost", "#zip", "#toml", "#undo"):
             assert page.locator(id).evaluate(IS_UNCOVERED), (id, width)
@@ -236,7 +236,7 @@ def test_a_file_can_be_dropped_anywhere_and_a_design_finds_the_files_on_the_tile
     expect(page.locator("#sizes")).to_contain_text("ball and square")
     button(page, "Nut", "#player2").click()
     expect(page.locator("#sizes")).to_contain_text("ball and nut")
-    design = b'[board]\nsize = 3\npole_spacing = 37\n[tokens]\nshapes = ["square.svg", "nut"]'
+    design = b'[board]\nsize = 3\n[tokens]\nshapes = ["square.svg", "nut"]'
     drop_on_the_view(page, "sogo.toml", design)
     expect(page.locator("#sizes")).to_contain_text("square and nut")
 

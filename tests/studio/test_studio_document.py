@@ -303,7 +303,7 @@ def test_a_sogo_toml_with_an_impossible_value_is_mended_on_the_page(page, small)
     expect(spacing).to_have_value("12")
     expect(error_of(spacing)).to_be_in_viewport()
     expect(page.locator("#notices")).to_contain_text("Left out: board.infil is not a known key")
-    retype(spacing, "37")
+    retype(spacing, "35")
     assert design_in(page) == small
 
 

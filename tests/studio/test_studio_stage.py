@@ -202,7 +202,7 @@ def test_a_pan_keeps_a_smaller_board_in_the_frame_and_no_plate_covers_a_label(
     page.mouse.move(360, frame["y"] + 50)
     page.mouse.up(button="right")
     assert np.nonzero(is_red(picture(page)))[1].mean() > np.nonzero(before)[1].mean() + 40
-    field(page, "Pole spacing").fill("37")
+    field(page, "Pole spacing").fill("35")
     assert is_red(picture(page)).sum() > before.sum() / 2
 
     button(page, "Plates").click()

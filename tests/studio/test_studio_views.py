@@ -5,6 +5,7 @@ import pytest
 from manifold3d import Manifold
 from meshes import part_mesh
 
+from sogo_cad import Design
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.output.card import token_pictures
 from sogo_cad.output.scenes import Group
@@ -79,9 +80,10 @@ def test_the_packed_set_is_full_and_inside_its_case(model):
     assert (placed(players[0], -1) ^ case).is_empty()
 
 
-def test_an_open_case_turns_its_windows_to_the_eye(small):
-    view = views.case(Model.of(small.changed({"case.style": "open"}), Cache.usual()))
-    size, case = small.dimensions, placed(view.groups[-1])
+def test_an_open_case_turns_its_windows_to_the_eye():
+    design = Design(case={"style": "open"})
+    view = views.case(Model.of(design, Cache.usual()))
+    size, case = design.dimensions, placed(view.groups[-1])
     x, _ = size.board.poles[0]
     z = size.case.top - np.mean(size.case.window_heights)
     side = np.sign(view.towards_eye[1])

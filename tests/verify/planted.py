@@ -2,13 +2,16 @@
 
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from curaengine import placed_meshes, slice_with_cura
 from designs import CLASSIC
 from prusa_slices import LOW_BOARD, QUICK
 
+from sogo_cad import Design
 from sogo_cad.geometry import Cache, Mesh
 from sogo_cad.maker import Maker
 from sogo_cad.output.part_files import stl
@@ -16,7 +19,7 @@ from sogo_cad.parts.catalog import catalog
 from sogo_cad.plates import by_plate, lay_out
 from sogo_cad.slicers.prusa.profile import with_quick_seams
 from sogo_cad.slicers.threemf import threemf_for
-from sogo_cad.verify.verify import verify
+from sogo_cad.verify.verify import _targets, verify
 
 SMALL = {"board.size": 3, "tokens.height": 14, "board.pole_spacing": 24}
 LAYERS = {"printer.layer_height": 0.25, "printer.first_layer_height": 0.25}
@@ -111,8 +114,18 @@ def translated(slicer, settings):
     return result
 
 
+@cache
+def _targets_of(design_json):
+    return _targets(Maker(Design.model_validate_json(design_json), Cache.usual()))
+
+
 def verified(gcode, design=DESIGN):
-    with tempfile.TemporaryDirectory() as scratch:
+    """Each design's parts are cut into outlines once, and nobody looks at the picture."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        patch("sogo_cad.verify.picture._draw"),
+        patch("sogo_cad.verify.verify._targets", lambda m: _targets_of(m.design.model_dump_json())),
+    ):
         path = Path(scratch, "plate.gcode")
         path.write_bytes(gcode)
         return verify([path], design)

@@ -89,7 +89,7 @@ def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(c
         filament_type="ASA",
         temperature=250,
         first_layer_temperature=250,
-        fill_pattern="cubic",
+        fill_pattern="grid",
         raft_layers=2,
         brim_width=2,
         skirts=2,
@@ -99,7 +99,7 @@ def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(c
         post_process="touch ran",
     )
     path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode("utf-8-sig"))
-    infill = ("--infill", 20, "--pole-infill", 100)
+    infill = ("--infill", 100, "--pole-infill", 100)
     status, result = slice_small(
         capsys, "--profile", path, "--out", "out", *infill, *BOARD_AND_TOKENS
     )
@@ -109,7 +109,8 @@ def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(c
         assert words in " ".join(result["warnings"])
 
     board = measured(result, "board")
-    assert (board["plate-infill"], board["pole-infill"]) == pytest.approx((20, 100), rel=0.05)
+    assert board["plate-infill"] == pytest.approx(100, abs=1)  # a grid cannot be solid
+    assert board["pole-infill"] == pytest.approx(100, abs=5)  # four or five lines cross a core
     assert (result["layer_height"], result["first_layer_height"]) == (0.28, 0.35)
     # The first is the raft's. On it lie 43 of 0.28, of which the last has its middle below 12 mm.
     assert measured(result, "tokens-1-ball")["stack-height"] == pytest.approx(3 * 43 * 0.28)
@@ -135,9 +136,11 @@ def test_xy_compensation_is_caught_and_earlier_gcode_stays(capsys, monkeypatch):
     earlier = Path("exports/gcode/board.gcode")
     earlier.parent.mkdir(parents=True)
     earlier.write_text("earlier")
-    path = write_profile(xy_size_compensation=0.1, layer_height=0.3, first_layer_height=0.3)
-    status, result = slice_small(capsys, "--profile", path, *BOARD_AND_TOKENS, *LOW)
+    layers = {"layer_height": 0.3, "first_layer_height": 0.3}
+    path = write_profile(xy_size_compensation=0.1, fill_pattern="cubic", **layers)
+    status, result = slice_small(capsys, "--profile", path, *BOARD_AND_TOKENS, *LOW, "--infill", 20)
     assert status == 1
+    assert measured(result, "board")["plate-infill"] == pytest.approx(20, rel=0.05)
     assert failing(result) == {
         "width",
         "depth",
@@ -186,19 +189,6 @@ def test_scaling_and_lost_infill_zones_are_caught(capsys, prusa_slicer):
     assert width["measured"] == pytest.approx(1.005 * width["expected"], abs=0.01)
     board = measured(result, "board")
     assert (board["plate-infill"], board["pole-infill"]) == pytest.approx((50, 50), abs=2.5)
-
-
-@pytest.mark.usefixtures("quick_seams")
-def test_full_infill_is_solid_on_a_raft_too(capsys):
-    path = write_profile(
-        fill_pattern="grid", layer_height=0.3, first_layer_height=0.3, raft_layers=2, brim_width=2
-    )
-    infill = ("--infill", 100, "--pole-infill", 100)
-    status, result = slice_small(capsys, "--profile", path, "--only", "board", *infill, *LOW)
-    assert status == 0, result["verdict"]
-    board = measured(result, "board")
-    assert board["plate-infill"] == pytest.approx(100, abs=1)
-    assert board["pole-infill"] == pytest.approx(100, abs=5)  # four or five lines cross a core
 
 
 @pytest.mark.usefixtures("quick_seams")

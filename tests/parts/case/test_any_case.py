@@ -13,13 +13,18 @@ from fit import closed, overlap, spinning_cubes
 from manifold3d import CrossSection, Manifold
 from meshes import part_mesh
 
-from sogo_cad import Design, build, check
+from sogo_cad import Design, check
+from sogo_cad.geometry import Cache
 from sogo_cad.geometry.overhang import overhang
+from sogo_cad.maker import Maker
 from sogo_cad.parts.board.dimensions import HOOK_Z
 from sogo_cad.parts.case.checks import check_closed_set
 from sogo_cad.parts.case.printing import case_zones
 from sogo_cad.parts.catalog import catalog, find
+from sogo_cad.plates import lay_out
 from sogo_cad.simulation import token_bodies
+from sogo_cad.slicers.prusa.profile import with_quick_seams
+from sogo_cad.slicers.threemf import threemf_for
 from sogo_cad.tolerance.printed import sliced_height
 from sogo_cad.tolerance.subject import Subject, loaded_board_newtons
 
@@ -33,6 +38,7 @@ TINY = {
     "case.play": 0.9,
     "case.headroom": 1.53,  # so that its heights lie between layers
 }
+LOOSEST = Design(case={"play": 0.9, "wall": 2.0})
 
 
 def lid_of(design, turn=0):
@@ -59,8 +65,8 @@ def test_case_prints_without_supports_and_leaves_room(values):
 
 
 def test_walls_are_thin_unless_a_wall_is_set():
-    for wall, thickness in ((None, 1.0), (2.0, 2.0)):
-        section = part_mesh("case", Design(case={"wall": wall})).manifold.slice(40)
+    for design, thickness in ((Design(), 1.0), (LOOSEST, 2.0)):
+        section = part_mesh("case", design).manifold.slice(40)
         front_left = section ^ CrossSection.square((10, 20)).translate((-54.5, -80))
         assert front_left.area() == pytest.approx(10 * thickness, rel=0.01)
 
@@ -83,7 +89,7 @@ def test_every_play_passes_the_checks(play):
 
 
 def test_loosest_case_pushed_aside_keeps_both_hooks_on_their_catches():
-    design = Design(case={"play": 0.9})
+    design = LOOSEST
     board, lid = part_mesh("board").manifold, lid_of(design)
     check_closed_set(part_mesh("board"), part_mesh("case", design), design.dimensions.case)
     stiff = lid - Manifold.cube((500, 31, 80), center=True)  # the arms give way
@@ -205,8 +211,10 @@ def test_coupon_has_one_layer_height_and_its_snap_that_of_the_real_arms_root():
 
 def test_prusaslicer_prints_the_heights_that_the_simulator_assumes(prusa_slicer):
     design = CLASSIC.changed(TINY)
-    build(design, "out", only=["case"], formats=["3mf"], force=True)  # its poles are too weak
-    command = [prusa_slicer, "-g", "out/case.3mf", "--first-layer-height", "0.2", "-o", "c.gcode"]
+    (plate,) = lay_out(Maker(design, Cache.usual()), [find("case", design)])
+    Path("case.3mf").write_bytes(with_quick_seams(threemf_for("prusa", plate)))
+    command = [prusa_slicer, "-g", "case.3mf", "--first-layer-height", "0.2", "-o", "c.gcode"]
+    command += ["--perimeter-generator", "classic"]  # quicker, and no matter for the heights
     subprocess.run(command, check=True, capture_output=True, timeout=300)
     tops = np.array(re.findall(r"^;Z:(.+)", Path("c.gcode").read_text(), re.M), float)
     size = design.dimensions.case

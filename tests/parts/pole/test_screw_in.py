@@ -47,6 +47,7 @@ def around(plate, x, y, pole_z):
 
 
 def assert_sits_home(pole, socket):
+    pole = pole.trim_by_plane((0, 0, -1), -16)  # above any socket
     assert overlap(pole, socket) < TOUCHING
     # It can go no lower, even along its thread, and it can be neither lifted nor rocked.
     assert overlap(screwed(pole, -0.02, LEAD), socket) > 1
@@ -66,9 +67,9 @@ def unscrews(pole, socket):
 def test_the_pole_sits_screwed_home_in_every_socket(printed):
     assert_sits_home(printed.pole, printed.socket)
     for x, y in printed.poles:
-        placed = printed.pole.translate((x, y, printed.pole_z))
-        assert overlap(placed, printed.plate) < TOUCHING
-        assert overlap(placed.translate((0, 0, 0.1)), printed.plate) > 0.1
+        socket = around(printed.plate, x, y, printed.pole_z)
+        assert overlap(printed.pole, socket) < TOUCHING
+        assert overlap(printed.pole.translate((0, 0, 0.1)), socket) > 0.1
 
 
 def test_it_unscrews_anticlockwise_even_if_printed_too_fat(printed):
@@ -137,6 +138,7 @@ def test_a_slicer_lays_no_wall_of_the_joint_in_the_air(prusa_slicer):
     assert len(plate.decompose()) == 3
     Path("part.stl").write_bytes(stl(Mesh.of(plate)))
     settings = ["--layer-height", "0.2", "--first-layer-height", "0.2", "--overhangs"]
+    settings += ["--seam-position", "rear"]  # far quicker than aligned
     subprocess.run([prusa_slicer, "-g", *settings, "part.stl", "-o", "part.gcode"], check=True)
     gcode = Path("part.gcode").read_text()
     assert ";TYPE:External perimeter" in gcode
