@@ -28,6 +28,8 @@ def _own_cache(tmp_path_factory):
     run = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SOGO_CAD_CACHE", str(run / "cache"))
+        # The writers' lock lies there, and one worker need not wait for another.
+        patch.setattr("tempfile.tempdir", str(tmp_path_factory.mktemp("temporary")))
         yield
 
 

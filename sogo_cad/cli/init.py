@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     text = to_toml(design.to_data(Path.cwd()))
     from sogo_cad.output.folder import reserved, write_files
 
-    with reserved([Path()]):
+    with reserved():
         if os.path.lexists(FILE_NAME):
             raise InputError(
                 f"{FILE_NAME} is already here. Edit it, or rename it to old.toml and run this "

@@ -188,10 +188,7 @@ def _build(
             if data:
                 files.append(Output(SET_NAME, inputs.DESIGN, data))
 
-    def waiting(folder: Path) -> None:
-        progress(f"Waiting for another build to finish with {folder}")
-
-    with reserved([to.folder, to.rules_folder], waiting):
+    with reserved(lambda: progress("Waiting for another build to write its files")):
         delivery = Delivery(design, to, cache, whole=not order.partial)
         copies, estimate = delivery.sources, Estimate(design, costs, delivery.earlier_costs)
         files = layout.in_zip(design, files) if order.is_zip else files + delivery.moved(files)

@@ -36,7 +36,7 @@ class Delivered:
 
 
 class Delivery:
-    """Make and use it with the folders reserved, since it goes by what they hold.
+    """Make and use it within `reserved`, since it goes by what the folders hold.
 
     In the folder of an earlier release or an unpacked zip, a new file replaces the one of its
     name wherever that lies. A `whole` build also moves the others to their places.

@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -29,21 +29,19 @@ def refuse_unless_folder(folder: Path, flag: str = "--out") -> None:
 
 
 @contextmanager
-def reserved(
-    folders: Iterable[Path], waiting: Callable[[Path], None] = lambda folder: None
-) -> Iterator[None]:
-    """Keep other writers out of the folders until the block ends."""
-    with ExitStack() as stack:
-        # Always in one order, or two writers could each hold what the other waits for.
-        for folder in sorted({folder.resolve() for folder in folders}):
-            # The lock lies elsewhere, so that the folder holds nothing but the set.
-            name = hashlib.sha256(os.fsencode(f"{Path.home()} {folder}")).hexdigest()[:24]
-            lock = FileLock(Path(tempfile.gettempdir(), f"sogo-cad-{name}.lock"), is_singleton=True)
-            try:
-                stack.enter_context(lock.acquire(timeout=0))
-            except Timeout:
-                waiting(folder)
-                stack.enter_context(lock)
+def reserved(waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Keep this user's other writers waiting until the block ends.
+
+    Writing is brief, so one lock serves all folders, and none leaves a lock file of its own.
+    """
+    user = hashlib.sha256(os.fsencode(Path.home())).hexdigest()[:24]
+    lock = FileLock(Path(tempfile.gettempdir(), f"sogo-cad-{user}.lock"), is_singleton=True)
+    try:
+        held = lock.acquire(timeout=0)
+    except Timeout:
+        waiting()
+        held = lock.acquire()
+    with held:
         yield
 
 
@@ -59,7 +57,7 @@ def write_files(
     """
     staged: dict[Path, Path] = {}
     path, folders, remove = Path(), {path.parent for path in files}, list(remove)
-    with reserved(folders):
+    with reserved():
         abandoned = [file for folder in folders for file in leftovers(folder)]
         keep = {
             path: _free_name(path)
@@ -92,7 +90,7 @@ def write_files(
 
 
 def leftovers(folder: Path) -> list[Path]:
-    """The hidden files of a writer that was killed. Call it with the folder reserved."""
+    """The hidden files of a writer that was killed. Call it within `reserved`."""
     return sorted(path for path in folder.glob(".*") if _TEMPORARY.fullmatch(path.name))
 
 

@@ -56,7 +56,7 @@ def read() -> Record:
 
 @contextmanager
 def changing() -> Iterator[Record]:
-    with reserved([Path()]):
+    with reserved():
         yield (record := read())
         record.written = {n: entry for n, entry in record.written.items() if os.path.lexists(n)}
         with suppress(InputError):  # The work itself is done, also from a read-only folder.
@@ -69,7 +69,7 @@ def write_loose_files(files: Mapping[Path, bytes], fit: str = "") -> list[str]:
     With a `fit`, our earlier files of their kind beside them go if they are for another.
     """
     folders, suffixes = {path.parent for path in files}, {path.suffix for path in files}
-    with reserved([Path(), *folders]), changing() as record:
+    with changing() as record:
         loose = record.loose_files(*folders)
         built = {
             e.sha256 for f in (*folders, manifest.USUAL_FOLDER) for e in manifest.entries_in(f)

@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 from pathlib import Path
 
@@ -112,12 +113,20 @@ def test_second_build_waits_for_the_first(default_set):
 
     options = {"only": ["case"], "progress": progress}
     second = threading.Thread(target=build, args=(Design(), "out"), kwargs=options)
-    with reserved([Path("out")]):
+    with reserved():
         second.start()
         assert waiting.wait(120)
         assert not Path("out").exists()
     second.join()
     assert "case.3mf" in names()
+
+
+def test_writing_to_many_folders_leaves_one_lock_file_at_most(tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    for name in "abc":
+        write_files({Path(name, "file"): b"", Path(name, "inner", "file"): b""})
+    assert len(names(temporary)) <= 1
 
 
 def test_init_on_a_full_disk_leaves_nothing(monkeypatch, capsys):
