@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from sogo_cad.design import Design
 from sogo_cad.design.refusals import Refusal
@@ -123,8 +122,7 @@ class Maker:
         return tuple(make_token(shape, size, self.cache).body for shape in design.tokens.shapes)
 
     def _modelled(self, part: Part, recipe: Recipe) -> Made:
-        logo = self.design.case.logo if part.name == "case" else None
-        doubts = doubts_about(Path(logo) if logo else None, self.cache)
+        doubts = doubts_about(part.artwork, self.cache)
         mesh, accent = mesh_of(part.name, recipe, self.cache), None
         if part.inlay:
             inlay = mesh_of(f"{part.name}'s inlay", part.inlay.recipe, self.cache)

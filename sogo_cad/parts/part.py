@@ -58,6 +58,7 @@ class Part:
     purpose: Literal["set", "test", "spare"] = "set"
     optional: bool = False  # built only when --only names its group
     extents: tuple[float, float, float] | None = None  # to refuse a large part before it is made
+    artwork: Path | None = None  # the user's picture on it, whose doubts are the part's warnings
     inlay: Inlay | None = None  # for a filament changer
     swap: Swap | None = None  # for a printer without one
     remark: str = ""  # Markdown for the print notes, such as how to fit it

@@ -13,11 +13,11 @@ from sogo_cad.readers.header import SUFFIXES, identify
 from sogo_cad.readers.limits import UnreadableError, limit_bytes
 
 
-def checksum(path: Path, is_font: bool = False) -> str:
+def checksum(path: Path, with_buffers: bool = True) -> str:
     """Of the file, and of the buffers that a glTF model keeps beside it."""
     with opened(path) as file:
         digest = hashlib.file_digest(file, "sha256")
-    for linked in [] if is_font else buffer_files(path):
+    for linked in buffer_files(path) if with_buffers else []:
         with opened(linked) as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

@@ -64,7 +64,7 @@ def resolve(shape: TokenShape, allow_code: bool) -> tuple[TokenShape, list[str]]
     path = Path(shape.font) if shape.font else shape.path
     if path is None:
         return shape.unpinned(), warnings
-    digest = checksum(path, is_font=bool(shape.font))
+    digest = checksum(path, with_buffers=not shape.font)
     if shape.sha256 and shape.sha256.strip().lower() != digest:
         raise InputError(
             Problem(

@@ -83,7 +83,7 @@ class Files:
     def keep(self, path: Path, with_buffers: bool = False) -> Path:
         """Copy a file in. A glTF model's buffers go with it."""
         refuse_code(path.name)
-        home = self.folder / checksum(path, is_font=not with_buffers)[:16]
+        home = self.folder / checksum(path, with_buffers)[:16]
         beside = linked_files(path) if with_buffers else []
         places = {file: home / file.relative_to(path.parent) for file in beside}
         places[path] = home / file_name(path.name)

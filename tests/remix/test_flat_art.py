@@ -13,7 +13,7 @@ from remixing import SIZE, said, saved, shape_of, stripped, token_of
 from sogo_cad import InputError
 from sogo_cad.geometry import Cache
 from sogo_cad.geometry.widening import widened_mask
-from sogo_cad.readers.logo import logo_outline
+from sogo_cad.parts.case.logo import logo_outline
 from sogo_cad.readers.picture import read_picture
 from sogo_cad.remix.relief.emboss import embossed
 from sogo_cad.remix.token import candidates

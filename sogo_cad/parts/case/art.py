@@ -46,7 +46,7 @@ def _top_pieces(
         side = math.sqrt((right - left) * (top - bottom))
         room = min(room[0], 1.2 * side), min(height - (top - bottom) - LOGO_GAP, 0.8 * side)
     if logo:
-        from sogo_cad.readers.logo import logo_outline
+        from sogo_cad.parts.case.logo import logo_outline
 
         picture = logo_outline(logo, *room, size.mark_line)
         pieces["a logo with less detail"] = picture.translate((0, LOGO_GAP - picture.bounds()[1]))

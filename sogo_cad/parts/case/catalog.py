@@ -44,6 +44,7 @@ def parts(design: Sections) -> list[Part]:
             color=chosen.color,
             material=design.printer.material,
             extents=size.extents,
+            artwork=logo,
             inlay=inlay,
             swap=swap,
             remark=SIGNS,

@@ -1,4 +1,4 @@
-"""Flat art in two tones, for a part that has room for one level only."""
+"""A picture as the case's logo: in two tones, since the top has room for one level only."""
 
 from pathlib import Path
 
