@@ -9,7 +9,7 @@ from typing import Any
 from sogo_cad.cli.output import warn
 from sogo_cad.design import Design, presets
 from sogo_cad.design.file import FILE_NAME, read_value
-from sogo_cad.design.mistakes import unknown_key
+from sogo_cad.design.refusals import unknown_key
 from sogo_cad.parts.sections import FLAGS, PARAMETERS, TEXT_KEYS
 from sogo_cad.parts.token.entry import TEXT_PREFIX, TokenShape
 from sogo_cad.problems import InputError

@@ -9,8 +9,7 @@ from pydantic import ModelWrapValidatorHandler, ValidationError, model_validator
 
 from sogo_cad.design import migrations, paths
 from sogo_cad.design.file import FORMAT, read_data
-from sogo_cad.design.mistakes import explain, unknown_key
-from sogo_cad.design.refusals import Refusal
+from sogo_cad.design.refusals import Refusal, explain, unknown_key
 from sogo_cad.parameters.printer import MACHINE_KEYS, PROJECT_KEYS
 from sogo_cad.parameters.values import Count, read_count
 from sogo_cad.parts.coupon import record

@@ -1,6 +1,7 @@
 """A triangle mesh exactly as it is exported."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -9,6 +10,7 @@ import numpy as np
 from manifold3d import Manifold, ManifoldError, Mesh64
 from numpy.typing import NDArray
 
+from sogo_cad.cache import ByteCache
 from sogo_cad.problems import BuildError
 
 Floats = NDArray[np.float64]
@@ -114,6 +116,17 @@ class Mesh:
         vertices = np.frombuffer(data, "<f4", 3 * count, offset=4)
         faces = np.frombuffer(data, "<u4", offset=4 + 12 * count)
         return cls(vertices.reshape(-1, 3), faces.reshape(-1, 3))
+
+
+class Cache(ByteCache):
+    """With meshes as entries too."""
+
+    def mesh(self, inputs: object, make: Callable[[], Mesh]) -> Mesh:
+        if (data := self.get(inputs)) is not None:
+            return Mesh.from_bytes(data)
+        mesh = make()  # which keeps what its checks have worked out
+        self.put(inputs, mesh.to_bytes())
+        return mesh
 
 
 def connected(faces: NDArray[Any]) -> Indices:

@@ -3,8 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from sogo_cad.geometry import checks
-from sogo_cad.geometry.cache import Cache
+from sogo_cad.geometry import Cache, checks
 from sogo_cad.geometry.triangles import Mesh
 from sogo_cad.parts.part import Recipe
 from sogo_cad.parts.thread.threaded import PartModel, to_mesh

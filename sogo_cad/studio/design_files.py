@@ -9,8 +9,8 @@ from typing import Any
 
 from sogo_cad.design import Design, paths
 from sogo_cad.design.file import FILE_NAME, read_data, to_toml
-from sogo_cad.design.mistakes import unknown_key
 from sogo_cad.design.model import changed_data
+from sogo_cad.design.refusals import unknown_key
 from sogo_cad.output import manifest
 from sogo_cad.output.build import pack
 from sogo_cad.parameters.values import read_pair
