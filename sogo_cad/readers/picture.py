@@ -7,27 +7,22 @@ from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
-from manifold3d import CrossSection
 from PIL import Image, ImageFilter
 from scipy import ndimage
 
 from sogo_cad.geometry import raster
 from sogo_cad.geometry.raster import Mask
 from sogo_cad.geometry.triangles import Floats
-from sogo_cad.readers.bitmap import SIDE, Crop, content_box, read_bitmap
+from sogo_cad.readers.bitmap import SIDE, content_box, read_bitmap
 from sogo_cad.readers.limits import UnreadableError
 from sogo_cad.readers.stripping import StrippedFile
-from sogo_cad.readers.svg import FILLS_ALONE, Drawing
+from sogo_cad.readers.svg import Drawing
 from sogo_cad.readers.svg_tree import parse
 
 # Differences of colour are distances in CIELAB, where black and white are 100 apart.
 SAME_COLOR = 10.0
 SMALL_PRINT = 0.05  # of the picture: such letters are under 1 mm tall on a token
 PIXEL_ART = 32  # a picture of no more pixels than this across keeps its squares
-LIGHTNESS = np.array((0.3, 0.59, 0.11), np.float32)  # of red, green and blue
-PAPER = 0.94  # lightness from which a fill counts as white
-FAINT = 0.15  # opacity below which a fill is a shadow, or a frame for placing the icon
-MOSTLY_FILLS = 0.85  # of a drawing's ink, so that its strokes are no more than thin borders
 EMBEDS = b"<image"  # in a stripped SVG that holds a bitmap
 CUT_OUT = (
     "A cut-out with transparency works: on a phone, press and hold the subject in the photo, and "
@@ -106,7 +101,7 @@ class Picture:
 def read_picture(file: StrippedFile) -> Picture:
     if file.kind not in ("svg", "png"):
         raise UnreadableError("is not a picture.\nUse an SVG, PNG or JPEG.").about(file.path)
-    with _reporting(file):
+    with reporting(file):
         return _read(file.data, file.kind)
 
 
@@ -125,69 +120,13 @@ def _read(data: bytes, kind: str) -> Picture:
     return _figure_in_bitmap(image) if EMBEDS in data else _figure_in(image)
 
 
-def read_outline(file: StrippedFile) -> tuple[CrossSection, tuple[str, ...]]:
-    """What a solid token shows from above, with Y up; and notes."""
-    if file.kind == "svg":
-        with _reporting(file):
-            drawing = Drawing(parse(file.data), _ink_box)
-            fills = drawing.drawn(FILLS_ALONE)
-        ink, notes = _ink(drawing.image)
-        filled = ink if fills == drawing.image else np.minimum(ink, _ink(fills)[0])
-        # White is the paper of a print, unless it is the body that strokes enclose.
-        if filled.sum() > MOSTLY_FILLS * ink.sum():
-            return raster.traced(ink[::-1], 0).scale(1 / drawing.magnification), notes
-    picture = read_picture(file)
-    return raster.traced(picture.mask, 1.5), picture.notes
-
-
 @contextmanager
-def _reporting(file: StrippedFile) -> Iterator[None]:
+def reporting(file: StrippedFile) -> Iterator[None]:
     """What was left out of a picture may be why it shows nothing."""
     try:
         yield
     except UnreadableError as error:
         raise UnreadableError("\n".join([str(error), *file.warnings])).about(file.path) from None
-
-
-def _ink(image: Image.Image) -> tuple[Floats, tuple[str, ...]]:
-    """How much of each pixel a drawing of filled shapes covers with colour; and notes."""
-    pixels = np.asarray(image, np.float32) / 255
-    colors, alpha = pixels[:, :, :3], pixels[:, :, 3]
-    drawn = _cover(alpha, FAINT)
-    ink = _cover(alpha * (1 - colors @ LIGHTNESS), 1 - PAPER) * (drawn > 0)
-    if not ink.any():  # a white icon for a dark page
-        return drawn, ()
-    if (drawn > 0.5).mean() > 0.995:
-        edge = np.concatenate([colors[0], colors[-1], colors[:, 0], colors[:, -1]])
-        apart = _cover(np.abs(colors - np.median(edge, axis=0)).max(axis=2), 1 - PAPER)
-        if ndimage.binary_erosion(np.minimum(ink, apart) > 0.5, iterations=2).any():
-            return np.minimum(ink, apart), ("Left out the background that fills the page.",)
-    if ndimage.binary_erosion(drawn - ink > 0.5).any():
-        return ink, ("Took white shapes as holes.",)
-    return drawn, ()
-
-
-def _ink_box(page: Image.Image) -> Crop:
-    """With a margin, so that a rectangle is not taken for the background."""
-    ink = _ink(page)[0] > 0
-    if not ink.any():
-        return 0, 0, *page.size
-    rows, columns = raster.bounding_box(ink)
-    margin = 2 + max(rows.stop - rows.start, columns.stop - columns.start) // 50
-    right, bottom = min(columns.stop + margin, page.width), min(rows.stop + margin, page.height)
-    return max(columns.start - margin, 0), max(rows.start - margin, 0), right, bottom
-
-
-def _cover(strength: Floats, least: float) -> Floats:
-    """1 where the strength is above `least`. On the edge, the share of that just inside it."""
-    inside = strength > least
-    wide = np.pad(inside, 1, constant_values=True)
-    surrounded = wide[:-2, 1:-1] & wide[2:, 1:-1] & wide[1:-1, :-2] & wide[1:-1, 2:]
-    edge = np.nonzero(inside & ~surrounded)
-    around = np.lib.stride_tricks.sliding_window_view(np.pad(strength, 1, "edge"), (3, 3))
-    cover = inside.astype(strength.dtype)
-    cover[edge] = strength[edge] / around[edge].max(axis=(1, 2))
-    return cover
 
 
 def _figure_in_bitmap(image: Image.Image) -> Picture:

@@ -33,7 +33,8 @@ from sogo_cad.readers.surface import (
     plain_paint,
 )
 from sogo_cad.readers.threemf_colors import filament_colors
-from sogo_cad.readers.threemf_package import Package, Project, Reference, package_of
+from sogo_cad.readers.threemf_copy import package_of
+from sogo_cad.readers.threemf_package import Package, Project, Reference
 
 UNITS = {"micron": 0.001, "millimeter": 1, "centimeter": 10, "inch": 25.4, "foot": 304.8}
 UNITS |= {"meter": 1000}

@@ -25,7 +25,7 @@ from sogo_cad.parts.case.art import top_art
 from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.readers import font as fonts
 from sogo_cad.readers.font import keep, kept_font
-from sogo_cad.readers.picture import read_outline
+from sogo_cad.readers.outline import read_outline
 from sogo_cad.remix.resolving import font_of, resolve
 from sogo_cad.sheets import Sheets
 

@@ -26,7 +26,7 @@ from remixing import (
 )
 
 from sogo_cad.problems import InputError
-from sogo_cad.readers.picture import read_outline
+from sogo_cad.readers.outline import read_outline
 from sogo_cad.readers.surface import combined
 
 CUBE = messy.cube()

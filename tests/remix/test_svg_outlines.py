@@ -6,7 +6,7 @@ from remixing import SIZE, inside, said, saved, stripped, token_of
 
 from sogo_cad import check
 from sogo_cad.problems import InputError
-from sogo_cad.readers.picture import read_outline
+from sogo_cad.readers.outline import read_outline
 
 STROKE = '<circle cx="50" cy="50" r="40" fill="none" stroke="black"/>'
 

@@ -8,7 +8,7 @@ from sogo_cad.geometry.widening import crowding, widened
 from sogo_cad.parts.token.dimensions import TokenDimensions
 from sogo_cad.parts.token.entry import TokenShape
 from sogo_cad.readers.limits import UnreadableError
-from sogo_cad.readers.picture import read_outline
+from sogo_cad.readers.outline import read_outline
 from sogo_cad.readers.stripping import StrippedFile
 from sogo_cad.remix.solid.placement import Model, smallest_circle
 
