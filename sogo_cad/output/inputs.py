@@ -14,8 +14,8 @@ from sogo_cad.output.manifest import sha256
 from sogo_cad.parameters.towers import usual_rules
 from sogo_cad.parts.catalog import catalog
 from sogo_cad.parts.part import Part, TokenRecipe
-from sogo_cad.parts.recipes import file_checksum
 from sogo_cad.plates import by_plate
+from sogo_cad.readers.files import checksum
 from sogo_cad.slicers.projects import read_project
 
 DESIGN, RULES, PREVIEW, RINGS = "design", "rules", "preview", "ring plates"
@@ -41,7 +41,7 @@ def cost(plate: str) -> str:
 def digests(design: Design) -> dict[str, str]:
     """A file counts by its name and content, so that a folder can move."""
     parts, printer = catalog(design), design.printer
-    sums = {path: file_checksum(path) for path in design.files}
+    sums = {path: checksum(path) for path in design.files}
     named = design.with_paths(lambda name: f"./{sums[Path(name)]}/{Path(name).name}")
     # What places a wipe tower. A project's settings are also in the files for two colours.
     slicer = read_project(Path(printer.project)).config if printer.project else usual_rules(printer)
@@ -63,9 +63,9 @@ def digests(design: Design) -> dict[str, str]:
 
 def sheet_inputs(design: Design) -> tuple[object, ...]:
     card_space, tokens, rules = design.dimensions.case.card_space, design.tokens, design.rules
-    own = [(p.name, file_checksum(p)) for p in paths.named(paths.LANGUAGES, rules.languages)]
+    own = [(p.name, checksum(p)) for p in paths.named(paths.LANGUAGES, rules.languages)]
     languages = paths.changed(paths.LANGUAGES, rules.languages, lambda name: "")
-    font = rules.font and file_checksum(Path(rules.font))
+    font = rules.font and checksum(Path(rules.font))
     text = rules.title, rules.owner, font, languages, own, rules.papers
     shapes = [
         part_inputs(replace(part, recipe=replace(part.recipe, size=pictured_size(design))))

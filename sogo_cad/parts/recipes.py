@@ -1,13 +1,11 @@
 """A recipe from the catalog as a model or a checked mesh. CadQuery loads only on a cache miss."""
 
-import hashlib
-from pathlib import Path
-
 from sogo_cad.geometry import Cache, checks
 from sogo_cad.geometry.triangles import Mesh
 from sogo_cad.parts.part import Recipe
 from sogo_cad.parts.thread.threaded import PartModel, to_mesh
-from sogo_cad.problems import BuildError, InputError
+from sogo_cad.problems import BuildError
+from sogo_cad.readers.files import checksum
 
 
 def model_of(recipe: Recipe) -> PartModel:
@@ -29,15 +27,7 @@ def inputs_of(recipe: Recipe) -> object:
     files = [*recipe.files, recipe.edit] if recipe.edit else recipe.files
     inputs = [value for value in recipe.inputs if value not in files]
     model = recipe.model.__module__, recipe.model.__name__
-    return model, inputs, [file_checksum(path) for path in files], recipe.found and recipe.found()
-
-
-def file_checksum(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return model, inputs, [checksum(path) for path in files], recipe.found and recipe.found()
 
 
 def _checked_mesh(name: str, recipe: Recipe) -> Mesh:

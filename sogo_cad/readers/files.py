@@ -13,8 +13,8 @@ from sogo_cad.readers.header import SUFFIXES, identify
 from sogo_cad.readers.limits import UnreadableError, limit_bytes
 
 
-def checksum(path: Path, with_buffers: bool = True) -> str:
-    """Of the file, and of the buffers that a glTF model keeps beside it."""
+def checksum(path: Path, with_buffers: bool = False) -> str:
+    """Of a user's file. A glTF model may keep its triangles in buffers beside it."""
     with opened(path) as file:
         digest = hashlib.file_digest(file, "sha256")
     for linked in buffer_files(path) if with_buffers else []:

@@ -35,10 +35,8 @@ class StrippedFile:
     ) -> None:
         self.path, self.kind = path, kind_of(path)
         self._cache, self._object_name, self._on_reading = cache, object_name, on_reading
-        paints = tuple(
-            (file.name, checksum(file, with_buffers=False)) for file in paint_files(path)
-        )
-        self._key = checksum(path), self.kind, object_name, paints
+        paints = tuple((file.name, checksum(file)) for file in paint_files(path))
+        self._key = checksum(path, with_buffers=True), self.kind, object_name, paints
 
     @cached_property
     def data(self) -> bytes:

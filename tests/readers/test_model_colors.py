@@ -180,7 +180,7 @@ def test_obj_materials_and_their_textures(encoding):
 
 def test_new_materials_give_new_colours_and_do_not_break_a_stored_checksum():
     path = Path(saved("a.obj", f"mtllib a.mtl\n{CORNERS}usemtl a\nf 1 2 3\nusemtl b\nf 1 3 4\n"))
-    stored = checksum(path)
+    stored = checksum(path, with_buffers=True)
     assert StrippedFile(path, Cache.usual()).surface.paint is None
     for name, color in (("red", "1 0 0"), ("blue", "0 0 1")):
         saved("a.mtl", f"newmtl a\nKd {color}\nnewmtl b\nKd 1\n")
@@ -188,7 +188,7 @@ def test_new_materials_give_new_colours_and_do_not_break_a_stored_checksum():
             name,
             "white",
         ]
-    assert checksum(path) == stored
+    assert checksum(path, with_buffers=True) == stored
 
 
 def test_a_gltf_takes_its_texture_from_its_own_folder_and_from_no_other():
