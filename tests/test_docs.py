@@ -74,6 +74,7 @@ def do_the_readers_part(words, request):
         subprocess.run([slicer, *flags, f"exports/{plate}.3mf"], check=True, capture_output=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=name)
 @pytest.mark.usefixtures("without_pictures", "one_ring")
 def test_a_pages_commands_work_in_its_order(page, request, monkeypatch, capsys):

@@ -71,6 +71,7 @@ def assert_folder_is_one_design(scratch):
         assert parts.items() <= {path.name: path.read_bytes() for path in again}.items()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_parts_fit_and_every_design_is_kept(seed, tmp_path_factory):
     chance, ever_built = random.Random(seed), set()
@@ -89,6 +90,7 @@ def test_parts_fit_and_every_design_is_kept(seed, tmp_path_factory):
     assert not list(Path().rglob("*-kept*"))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("one_ring")
 def test_advice_after_a_build_builds_and_packs(capsys):
     Path("sogo.toml").write_text(START)

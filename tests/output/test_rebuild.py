@@ -44,6 +44,7 @@ def test_manifest_lists_every_file_with_its_checksum(default_set):
     assert {name: file["sha256"] for name, file in listed(default_set).items()} == checksums
 
 
+@pytest.mark.slow
 def test_new_process_without_the_cache_rebuilds_the_same_bytes(default_set, tmp_path):
     words = ["build", "--no-cache", "--json", "--config", default_set / "sogo.toml", "--out", "new"]
     done = subprocess.run([sys.executable, "-m", "sogo_cad", *words], capture_output=True)

@@ -22,6 +22,8 @@ SMALL = CLASSIC.changed(
     | {"thread.pitch": 30, "thread.starts": 2}
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

@@ -98,6 +98,7 @@ def designs(draw):
     }
 
 
+@pytest.mark.slow
 @given(designs())
 @settings(max_examples=12, phases=[Phase.generate])  # shrinking a failure takes many minutes
 def test_design_assembles_or_is_refused_with_a_reason(values):
@@ -117,8 +118,14 @@ def test_design_assembles_or_is_refused_with_a_reason(values):
         # So wide that a reversed case's divider could pass the stud.
         {"board.size": 3, "board.pole_spacing": 57.5, "tokens.height": 35.94, "case.wall": 2.57}
         | {"case.play": 0.53, "thread.diameter": 14.12, "thread.pitch": 60, "tokens.shapes": "nut"},
-        {"board.size": 5, "tokens.height": 14, "board.pole_spacing": 24, "thread.pitch": 20},
-        {"board.size": 8, "tokens.height": 13, "thread.pitch": 20, "tokens.shapes": "nut"},
+        pytest.param(
+            {"board.size": 5, "tokens.height": 14, "board.pole_spacing": 24, "thread.pitch": 20},
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            {"board.size": 8, "tokens.height": 13, "thread.pitch": 20, "tokens.shapes": "nut"},
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=str,
 )
@@ -128,6 +135,7 @@ def test_design_assembles(values):
     assert_assembles(Design().changed(values), Design().changed(without_pitch))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("diameter", [8, 9, 10, 11, 12])
 def test_every_pitch_from_6_to_20_gives_a_token_that_runs(diameter):
     for pitch in range(6, 21):
@@ -142,6 +150,7 @@ def test_every_pitch_from_6_to_20_gives_a_token_that_runs(diameter):
             assert_token_runs(design, mount, stub, 34)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("diameter", [8, 9, 10, 11, 12])
 def test_every_pitch_from_6_to_20_is_meshed_within_0015_mm(diameter):
     """Round numbers put a ridge's edge on the mesh's grid, as 13 does at a diameter of 8."""

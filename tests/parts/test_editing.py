@@ -151,6 +151,7 @@ def parts(design):
 """
 
 
+@pytest.mark.slow
 def test_edited_source_and_a_new_part_build_and_the_simulator_measures_them(tmp_path):
     parts = shutil.copytree(Path(sogo_cad.__file__).parent, tmp_path / "sogo_cad") / "parts"
 

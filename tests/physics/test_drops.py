@@ -10,6 +10,8 @@ from meshes import part_mesh
 from physics import exported, trials
 from physics.rigid import GRAVITY, Rig
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def pole(default_set):

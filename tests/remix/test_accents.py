@@ -47,6 +47,7 @@ def test_text_as_a_relief_is_raised_and_reads_from_outside():
     assert (stem, blank, foot) == (1, 0, 1)
 
 
+@pytest.mark.slow
 def test_prusaslicer_prints_the_motif_in_filament_2_and_the_picture_shows_it(prusa_slicer):
     entry = {"source": str(DINOSAUR), "accent": "white"}
     design = CLASSIC.changed({"tokens.shapes": entry, "tokens.colors": "blue"})

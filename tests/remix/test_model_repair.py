@@ -17,6 +17,7 @@ def test_a_fault_is_mended_without_remeshing_and_reported(fault):
     assert "Remeshed" not in said(notes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wreck", messy.WRECKS)
 def test_what_cannot_be_closed_is_remeshed_to_within_a_layer(wreck):
     make, volume, area = messy.WRECKS[wreck]

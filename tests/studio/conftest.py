@@ -69,7 +69,7 @@ def browser():
     """One window for all tests: the page keeps nothing beyond its tab."""
     path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if path is None:
-        pytest.skip("Chromium is not on PATH as chromium")
+        pytest.skip("Chromium is not on PATH as chromium-headless-shell or chromium")
     expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
     with (
         sync_playwright() as playwright,

@@ -95,6 +95,7 @@ def test_it_ends_only_after_the_kernel_has_loaded_which_could_else_crash(monkeyp
     assert loaded
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_it_starts_from_sogo_toml_and_ctrl_c_in_a_build_leaves_nothing_behind(tmp_path):
     Path("sogo.toml").write_text("[board]\nsize = 3\ninfill = 33")

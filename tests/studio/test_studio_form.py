@@ -173,6 +173,7 @@ def test_the_estimate_is_that_of_build(client, small):
     )
 
 
+@pytest.mark.slow
 def test_the_estimate_pictures_and_zips_are_made_beside_the_updates(client, small, monkeypatch):
     def answers(client):
         portrait = client.ask("portrait", player="player1")

@@ -63,6 +63,7 @@ def test_without_a_profile_no_gcode_is_left(capsys, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("quick_seams")
 def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(capsys):
     round_bed = [(70 * math.cos(a), 70 * math.sin(a)) for a in np.arange(0, math.tau, 0.1)]
@@ -219,6 +220,7 @@ def test_plastic_where_none_belongs_is_caught(capsys):
     assert not Path("exports").exists()
 
 
+@pytest.mark.slow
 def test_a_remixed_token_stands_on_a_wide_ring(capsys):
     # Shapes so small that the mount alone touches the bed.
     shapes = 'tokens.shapes=[{source = "ball", scale = 0.9}, {source = "nut", scale = 0.7}]'

@@ -1,4 +1,4 @@
-"""The default set, sliced once. Two tokens of each plate stand for its 32."""
+"""The default set's own 3MF files, each sliced once."""
 
 import io
 import json
@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 import shapely
 from physics.roofs import in_the_air
-from prusa_slices import first_layer_rings, measured, only_copies, prusa_moves
+from prusa_slices import first_layer_rings, measured, prusa_moves
 
 from sogo_cad import Design
 from sogo_cad.geometry import Cache
@@ -21,7 +21,6 @@ from sogo_cad.parts.catalog import sliceable
 from sogo_cad.slicers.moves import WALLS, Feature
 from sogo_cad.slicers.prusa.profile import with_quick_seams
 from sogo_cad.slicers.prusa.program import PrusaSlicer
-from sogo_cad.slicers.threemf import threemf_for
 from sogo_cad.verify.profile_plates import plates_for
 from sogo_cad.verify.slice_set import slice_set
 from sogo_cad.verify.toolpaths import within
@@ -31,9 +30,8 @@ DESIGN = Design()
 SIZE = DESIGN.dimensions
 PARTS = {part.group for part in sliceable(DESIGN)}
 TOKENS = ("tokens-1-ball", "tokens-2-nut")
-COPIES = 2
-# How many times each slice counts in a set.
-SHARES = {"board": 1, "case": 1} | dict.fromkeys(TOKENS, 32 / COPIES)
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="session")
@@ -43,14 +41,12 @@ def sliced(prusa_slicer, default_set):
     class OnBuiltFiles(PrusaSlicer):
         def slice(self, name, threemf, config):
             models[name] = threemf
-            if name not in TOKENS:
-                threemf = with_quick_seams((default_set / f"{name}.3mf").read_bytes())
+            threemf = with_quick_seams((default_set / f"{name}.3mf").read_bytes())
             quick = f"{config}resolution = 0.0125\n"  # the G-code is no finer than this anyway
             gcode[name] = super().slice(name, threemf, quick)
             return gcode[name]
 
-    with only_copies(lambda spots: spots[:COPIES]):
-        report, files = slice_set(DESIGN, OnBuiltFiles(Path(prusa_slicer)), None, PARTS)
+    report, files = slice_set(DESIGN, OnBuiltFiles(Path(prusa_slicer)), None, PARTS)
     return SimpleNamespace(
         report=report, result=report.to_data(), files=files, models=models, gcode=gcode
     )
@@ -67,9 +63,8 @@ def test_every_3mf_for_prusaslicer_slices_as_designed(sliced):
     assert not sliced.report.warnings
 
 
-def test_slice_makes_the_plates_that_build_writes(sliced, laid_out, default_set):
-    full = {name: threemf_for("prusa", laid_out[name]) for name in TOKENS}
-    for name, data in (sliced.models | full).items():
+def test_slice_makes_the_plates_that_build_writes(sliced, default_set):
+    for name, data in sliced.models.items():
         ours = zipfile.ZipFile(io.BytesIO(data))
         with zipfile.ZipFile(default_set / f"{name}.3mf") as built:
             for member in ("3D/3dmodel.model", "Metadata/Prusa_Slicer_layer_config_ranges.xml"):
@@ -139,7 +134,7 @@ def test_verify_passes_each_kind_of_thread_and_agrees_with_slice(sliced):
         assert (verified.seconds, verified.grams) == (plate.seconds, plate.grams)
         if plate.in_set:
             (part,) = verified.inspection.parts
-            assert part.count == (COPIES if plate.name in TOKENS else 1)
+            assert part.count == (32 if plate.name in TOKENS else 1)
             figures = {m.id: m.measured for m in part.measurements}
             assert figures == {m.id: m.measured for m in plate.measurements}
     rings = [part for part in plates["coupon.gcode"].inspection.parts if part.token]
@@ -151,13 +146,8 @@ def test_verify_passes_each_kind_of_thread_and_agrees_with_slice(sliced):
 def test_every_token_stands_on_a_wide_ring(sliced, plate):
     assert b"\n; elefant_foot_compensation = 0.2\n" in sliced.gcode[plate]
     widths = first_layer_rings(prusa_moves(sliced.gcode[plate]))
-    assert len(widths) == COPIES
+    assert len(widths) == 32
     assert min(widths) >= 1.6
-
-
-def whole_set(sliced, figure):
-    plates = {plate.name: getattr(plate, figure) for plate in sliced.report.plates}
-    return sum(share * plates[name] for name, share in SHARES.items())
 
 
 def grams_in(gcode):
@@ -166,20 +156,20 @@ def grams_in(gcode):
 
 
 def test_the_set_is_under_375_g_and_29_and_a_half_hours(sliced):
-    grams = {name: grams_in(sliced.gcode[name]) for name in SHARES}
-    assert sliced.report.grams == pytest.approx(sum(grams.values()), abs=0.3)
-    assert sum(share * grams[name] for name, share in SHARES.items()) < 375
-    assert whole_set(sliced, "seconds") < 29.5 * 3600
+    grams = sum(grams_in(sliced.gcode[name]) for name in ("board", "case", *TOKENS))
+    assert sliced.report.grams == pytest.approx(grams, abs=0.3)
+    assert grams < 375
+    assert sliced.report.seconds < 29.5 * 3600
 
 
 def test_builds_estimate_is_near_the_slicer_on_a_set_it_was_not_fitted_to(sliced, default_set):
     estimate = json.loads((default_set / "manifest.json").read_bytes())["estimate"]
-    assert estimate["grams"] == pytest.approx(whole_set(sliced, "grams"), rel=0.08)
-    assert estimate["seconds"] == pytest.approx(whole_set(sliced, "seconds"), rel=0.2)
+    assert estimate["grams"] == pytest.approx(sliced.report.grams, rel=0.08)
+    assert estimate["seconds"] == pytest.approx(sliced.report.seconds, rel=0.2)
 
 
 def test_the_coupon_is_small_and_quick(sliced):
     (coupon,) = (plate for plate in sliced.report.plates if not plate.in_set)
     assert coupon.name == "coupon"
     assert coupon.grams < 20
-    assert coupon.seconds < whole_set(sliced, "seconds") / 10
+    assert coupon.seconds < sliced.report.seconds / 10

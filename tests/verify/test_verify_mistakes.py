@@ -161,6 +161,7 @@ def test_a_board_from_the_stl_has_lost_them(cura):
     assert "Wall Line Count" in finding.advice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["token-nut", "coupon"])
 def test_curas_other_files_slice_as_designed(cura, name):
     design = Design().changed(LAYERS)
@@ -181,6 +182,7 @@ def test_curas_raft_and_thick_filament_change_no_size(cura):
     assert figures(result.plates[0].inspection.parts[0])["stack-height"] == pytest.approx(42)
 
 
+@pytest.mark.slow
 def test_screw_in_poles_with_cores_are_judged_like_fixed_ones(cura):
     design = LOW.changed({"board.pole_spacing": 25, "board.poles": "screw-in", "board.core": 3})
     plate, pole = part_mesh("board", design), part_mesh("pole", design)
@@ -196,6 +198,7 @@ def test_screw_in_poles_with_cores_are_judged_like_fixed_ones(cura):
         assert [(f.part, f.id) for f in verified(faulty, design).findings] == expected
 
 
+@pytest.mark.slow
 def test_a_case_is_judged_with_other_lettering_too_and_for_its_swap_and_scale(cura):
     gcode = cura.file(plate_3mf("cura", "case", LOW), layers=0.3)
     sound = verified(gcode, LOW)
