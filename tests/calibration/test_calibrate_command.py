@@ -39,6 +39,7 @@ def as_if_built(design, folder="exports", in_folder=None):
     remember(design, folder)
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_a_corrected_ring_ends_in_the_set_that_was_built_with_that_rings_fit(capsys):
     travel = Design().changed(presets.preset("travel") | {"rules.owner": "Ann's 1.5"})
     run("init")

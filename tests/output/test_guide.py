@@ -87,7 +87,7 @@ def fullest(tmp_path_factory):
         return unzipped(pack(Design().changed(EVERYTHING | project), force=True))
 
 
-@pytest.fixture(params=["usual", "fullest"])
+@pytest.fixture(params=["usual", pytest.param("fullest", marks=pytest.mark.slow)])
 def any_zip(request):
     return request.getfixturevalue(request.param)
 
@@ -109,6 +109,7 @@ def test_zip_opens_on_the_guide_the_plates_in_order_and_the_card(usual):
     assert guide.index("test print") < guide.index("coupon")
 
 
+@pytest.mark.slow
 def test_fullest_design_has_every_kind_of_file(fullest):
     assert {
         "2-board/2-poles.3mf",
@@ -194,6 +195,7 @@ def test_settings_lie_beside_the_stl_files_and_the_spare_pole_has_its_steps(usua
     assert "countersunk" in words_in(usual["more/DETAILS.pdf"])
 
 
+@pytest.mark.slow
 def test_failing_design_says_so_before_anything_else(fullest):
     assert fullest["PRINTING.md"].decode().split("\n\n")[1].startswith("**Do not print")
     assert "overfill the small chamber" in fullest["more/DETAILS.md"].decode()

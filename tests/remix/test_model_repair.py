@@ -74,6 +74,7 @@ def test_a_body_inside_a_cavity_and_a_rib_on_its_wall_do_not_keep_it_open():
     assert repair(messy.surface(model))[0].volume() == pytest.approx(ball.volume(), rel=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("missing", [0, 1e-4])
 def test_a_bumpy_scan_is_decimated_and_keeps_its_bumps(missing):
     def radius(points):

@@ -119,6 +119,7 @@ def test_a_wrong_source_is_refused_with_the_nearest_one(source, message):
         shape_of(source)
 
 
+@pytest.mark.slow
 def test_the_written_design_rebuilds_the_examples_and_notices_a_changed_source(capsys):
     shutil.copytree(EXAMPLES, "examples")
     assert build("--config", "examples/sogo.toml", "--out", "first", "--json") == 0

@@ -79,6 +79,7 @@ def test_more_settings_are_reached_by_keyboard(page):
     expect(page.locator("summary[data-changed='1']", has_text="Tokens")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_on_any_screen_the_verdict_the_downloads_and_a_message_are_in_sight(page):
     spacing = field(page, "Pole spacing")
     overflows = "all => all.some(element => element.scrollWidth > element.clientWidth)"
@@ -148,6 +149,7 @@ def test_a_bad_upload_changes_nothing_and_its_name_stays_text(page, block):
     expect(error_of(field(page, "Clearance"))).to_contain_text("“<img src=x>”")
 
 
+@pytest.mark.slow
 def test_the_design_and_its_upload_survive_a_reload_and_a_restart(visit, small, block):
     with running(small) as studio:
         page = visit(studio)
@@ -228,6 +230,7 @@ def drop_on_the_view(page, name, content):
     page.dispatch_event("#picture", "drop", {"dataTransfer": data})
 
 
+@pytest.mark.slow
 def test_a_file_can_be_dropped_anywhere_and_a_design_finds_the_files_on_the_tiles(page, square):
     drop_on_the_view(page, "square.svg", square)
     choices = page.locator("#notices button")
@@ -265,6 +268,7 @@ def test_the_page_cannot_connect_to_another_server(page):
             other.accept()
 
 
+@pytest.mark.slow
 def test_the_views_are_drawn(visit, studio):
     page = visit(studio, (760, 480), webgl=True)
     game = picture(page)

@@ -41,6 +41,7 @@ def png_of_a_disc():
     return data.getvalue()
 
 
+@pytest.mark.slow
 def test_the_zip_is_that_of_the_command_line_and_holds_all_that_rebuilds_it(
     client, block, studio, small
 ):
@@ -358,6 +359,7 @@ def test_sliced_files_are_verified(client, prusa_slicer):
     nut = client.ask("view", view="Tokens")["groups"][-1]
     trimesh.Trimesh(*client.mesh(nut["mesh"])).export("nut.stl")
     options = ["--layer-height=0.2", "--first-layer-height=0.2", "--xy-size-compensation=0.2"]
+    options += ["--seam-position=rear"]  # far quicker than aligned
     command = [prusa_slicer, "-g", "nut.stl", "-o", "nut.gcode", *options]
     subprocess.run(command, check=True, capture_output=True)
     result = client.drop("verify", {"nut.gcode": Path("nut.gcode").read_bytes()})

@@ -58,6 +58,7 @@ HARD = [
 ]
 
 
+@pytest.mark.slow
 def test_every_way_out_of_a_refusal_exists_fits_the_bed_and_passes():
     for values in [*HARD, *refused_designs(0, 12)]:
         (problem,) = refusal(values).problems

@@ -161,6 +161,7 @@ def test_xy_compensation_is_caught_and_earlier_gcode_stays(capsys, monkeypatch):
     assert "from an earlier run" in result["warnings"][-1]
 
 
+@pytest.mark.slow
 @needs_scripts
 def test_scaling_and_lost_infill_zones_are_caught(capsys, prusa_slicer):
     # PrusaSlicer 2.5 has no scaling in its profiles, so this one is told on its command line.

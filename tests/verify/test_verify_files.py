@@ -326,6 +326,7 @@ def mutated(text, chance):
     return b"\n".join(lines)
 
 
+@pytest.mark.slow
 def test_mutated_files_get_a_verdict_or_a_refusal(one_token):
     chance, path, verdicts = random.Random(15), Path("plate"), set()
     packed = archive({"Metadata/plate_1.gcode": as_bambu(one_token)})

@@ -27,6 +27,7 @@ def mesh(name, **changes):
     return part_mesh(name, DESIGN.changed({f"thread.{k}": v for k, v in changes.items()}))
 
 
+@pytest.mark.slow
 def test_sound_parts_are_found_however_they_stand(any_slicer):
     block = Mesh.of(Manifold.cube((16, 16, 14)) - Manifold.cylinder(14, 5.9).translate((8, 8, 0)))
     plate = [
@@ -65,6 +66,7 @@ def test_curas_lines_are_read_whatever_the_nozzle_and_the_filament(cura, nozzle,
     assert figures(result.plates[0].inspection.parts[0])["bore"] == pytest.approx(8.2, abs=0.1)
 
 
+@pytest.mark.slow
 def test_each_faulty_token_on_a_plate_gets_its_own_finding(any_slicer):
     plate = [
         mesh("ball"),
@@ -152,6 +154,7 @@ def test_a_board_keeps_its_settings_from_its_file_for_cura(board_gcode):
     assert (figures(board)["pole-walls"], figures(board)["shaft-walls"]) == (4, 2)
 
 
+@pytest.mark.slow
 def test_a_board_from_the_stl_has_lost_them(cura):
     board = moved(part_mesh("board", LOW), turn=30)
     (finding,) = verified(cura.meshes([board], infill=10, walls=2, layers=0.3), LOW).findings

@@ -164,6 +164,7 @@ def test_the_rim_is_measured_at_its_innermost_line_however_many_lie_behind():
     assert room == pytest.approx([2 * size.half_width, 2 * size.half_depth])
 
 
+@pytest.mark.slow
 def test_an_earlier_ring_is_known_from_the_record_or_from_its_name(cura):
     before = DESIGN
     ring = cura.meshes([moved(part_mesh("coupon-ring-0.30", before), turn=20)])
