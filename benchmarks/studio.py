@@ -4,7 +4,6 @@ Usage: python benchmarks/studio.py. It needs the `test` extra, and leaves out th
 """
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -46,7 +45,8 @@ def main(folder: str) -> None:
     settings = {"cwd": folder, "env": environment, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **settings) as studio:
         try:
-            client = Client(SimpleNamespace(url=re.search(r"http\S+", studio.stdout.readline())[0]))
+            line = next(line for line in studio.stdout if line.startswith("The studio is at"))
+            client = Client(SimpleNamespace(url=line.split()[-1]))
             loaded: set[str] = set()
             seconds(client, {}, loaded)
             print("| Change | Verdict | View | Then the estimate |\n| --- | --- | --- | --- |")
