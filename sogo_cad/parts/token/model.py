@@ -39,16 +39,3 @@ def mount(size: TokenDimensions) -> Threaded:
 def token(body: PartModel, size: TokenDimensions) -> Threaded:
     """A body that keeps to the token's space, with the mount fused in and the bore cut last."""
     return Threaded(body).union(sleeve(size)).cut(bore(size))
-
-
-# These two are public, as `sogo_cad.parts.mount` and `bore_cutter`.
-
-
-def mount_solid(size: TokenDimensions) -> cq.Shape:
-    """The bare sleeve with its inner thread and both seats, standing on z = 0."""
-    return mount(size).workplane().findSolid().Solids()[0]
-
-
-def bore_solid(size: TokenDimensions) -> cq.Shape:
-    """What to cut, last of all, from a token that stands on z = 0. It overshoots both seats."""
-    return bore(size).workplane().findSolid().Solids()[0]
