@@ -3,11 +3,11 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 import trimesh
-from designs import SMALL
 from playwright.sync_api import expect, sync_playwright
 from studio_client import TIMEOUT_SECONDS, Client, running
 from studio_page import SETTLED
 
+from sogo_cad.design import Design
 from sogo_cad.studio import verdict, views
 
 FLAGS = [
@@ -39,7 +39,8 @@ def _nothing_saved(data_folder):
 
 @pytest.fixture(scope="session")
 def small():
-    return SMALL
+    """Nine poles, which are quicker to make and to draw."""
+    return Design(board={"size": 3})
 
 
 @pytest.fixture(scope="module")

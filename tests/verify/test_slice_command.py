@@ -110,7 +110,7 @@ def test_a_profile_gives_gcode_for_its_own_bed_and_layers_with_nothing_private(c
         assert words in " ".join(result["warnings"])
 
     board = measured(result, "board")
-    assert board["plate-infill"] == pytest.approx(100, abs=1)  # a grid cannot be solid
+    assert board["plate-infill"] == pytest.approx(100, abs=1)  # despite the profile's grid
     assert board["pole-infill"] == pytest.approx(100, abs=5)  # four or five lines cross a core
     assert (result["layer_height"], result["first_layer_height"]) == (0.28, 0.35)
     # The first is the raft's. On it lie 43 of 0.28, of which the last has its middle below 12 mm.

@@ -38,7 +38,6 @@ TINY = {
     "case.play": 0.9,
     "case.headroom": 1.53,  # so that its heights lie between layers
 }
-LOOSEST = Design(case={"play": 0.9, "wall": 2.0})
 
 
 def lid_of(design, turn=0):
@@ -65,8 +64,8 @@ def test_case_prints_without_supports_and_leaves_room(values):
 
 
 def test_walls_are_thin_unless_a_wall_is_set():
-    for design, thickness in ((Design(), 1.0), (LOOSEST, 2.0)):
-        section = part_mesh("case", design).manifold.slice(40)
+    for wall, thickness in ((None, 1.0), (2.0, 2.0)):
+        section = part_mesh("case", Design(case={"wall": wall})).manifold.slice(40)
         front_left = section ^ CrossSection.square((10, 20)).translate((-54.5, -80))
         assert front_left.area() == pytest.approx(10 * thickness, rel=0.01)
 
@@ -89,7 +88,7 @@ def test_every_play_passes_the_checks(play):
 
 
 def test_loosest_case_pushed_aside_keeps_both_hooks_on_their_catches():
-    design = LOOSEST
+    design = Design(case={"play": 0.9})
     board, lid = part_mesh("board").manifold, lid_of(design)
     check_closed_set(part_mesh("board"), part_mesh("case", design), design.dimensions.case)
     stiff = lid - Manifold.cube((500, 31, 80), center=True)  # the arms give way
